@@ -1,0 +1,1 @@
+"""Seeded renderers of test pictures, each with its answer."""

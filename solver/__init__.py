@@ -1,0 +1,1 @@
+"""The rules and the searches. Standard library only."""

@@ -1,0 +1,36 @@
+"""What tests share: outside pictures and programs, and a way to run the command."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLES = ROOT / "samples"
+SHARED = ROOT.parent / "shared"
+COMMAND = [sys.executable, "-m", "tokivision"]
+
+needs_shared = pytest.mark.skipif(
+    not SHARED.is_dir(), reason="the third-party pictures in ../shared are absent"
+)
+
+
+def needs_program(name):
+    return pytest.mark.skipif(not shutil.which(name), reason=f"{name} is not installed")
+
+
+def run(*arguments, stdin=b"", env=None):
+    """Run the real command in the current folder; stdout and stderr come back as text."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        env=os.environ | {"PYTHONUTF8": "1"} | (env or {}),
+        timeout=120,
+    )
+    stdout, stderr = (data.decode().replace("\r\n", "\n") for data in (done.stdout, done.stderr))
+    assert "Traceback" not in stderr, stderr
+    return subprocess.CompletedProcess(done.args, done.returncode, stdout, stderr)

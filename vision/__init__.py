@@ -1,0 +1,11 @@
+"""Pixels in, readings out; readings and solutions in, pixels out. Nothing here prints."""
+
+from ..errors import UnavailableError
+
+try:
+    import cv2  # noqa: F401
+except ImportError as error:
+    raise UnavailableError(
+        f"OpenCV cannot be loaded ({error}). On Debian or Ubuntu: "
+        "sudo apt install libgl1 libglib2.0-0. On Windows N: add the Media Feature Pack."
+    ) from error

@@ -1,0 +1,36 @@
+"""Homographies: 3x3 matrices that take points from one plane to another."""
+
+import cv2
+import numpy as np
+
+from .arrays import Array
+
+
+def project(homography: Array, points: Array) -> Array:
+    """Map points of any shape (..., 2)."""
+    flat = np.asarray(points, np.float64).reshape(-1, 1, 2)
+    return cv2.perspectiveTransform(flat, homography).reshape(np.shape(points))
+
+
+def rescaling(x_factor: float, y_factor: float) -> Array:
+    """What `cv2.resize` does to pixel coordinates, whose origin is the first pixel's centre."""
+    return np.array(
+        [[x_factor, 0, (x_factor - 1) / 2], [0, y_factor, (y_factor - 1) / 2], [0, 0, 1]]
+    )
+
+
+def shrink(image: Array, longest_side: int) -> tuple[Array, Array]:
+    """The image at no more than that size, and the homography from it back to the original.
+
+    Only four source pixels are read for each pixel of twice the size, so the cost does not
+    grow with the source.
+    """
+    height, width = image.shape[:2]
+    factor = longest_side / max(height, width)
+    if factor >= 1:
+        return image, np.eye(3)
+    size = max(round(width * factor), 1), max(round(height * factor), 1)
+    if factor < 0.5:
+        image = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+    small = cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+    return small, rescaling(width / size[0], height / size[1])
