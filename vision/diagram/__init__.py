@@ -1,0 +1,1 @@
+"""Clocks drawn in ordinary fonts: guides' diagrams and fan-made clones."""
