@@ -1,7 +1,19 @@
 """Turn a picture of a puzzle into its solution."""
 
-from .errors import TokivisionError
+from .app.clock import solve_digits
+from .app.frogs import solve_frogs
+from .app.results import ClockResult, FrogsResult, Status
+from .errors import BadInputError, TokivisionError, UnavailableError
 
 __version__ = "0.1.0"
 
-__all__ = ["TokivisionError"]
+__all__ = [
+    "BadInputError",
+    "ClockResult",
+    "FrogsResult",
+    "Status",
+    "TokivisionError",
+    "UnavailableError",
+    "solve_digits",
+    "solve_frogs",
+]

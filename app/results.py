@@ -76,6 +76,8 @@ class ClockResult(Result):
     winning_next: tuple[int, ...] | None = None
     """The slots that win if cleared next, when the hands are unknown in mid-game."""
     solutions: tuple[tuple[int, ...], ...] | None = None
+    solutions_complete: bool | None = None
+    """False where `solutions` was cut short by a limit."""
     explanation: tuple[str, ...] | None = None
 
 
