@@ -10,13 +10,14 @@ cleared must be under a hand. An order is a list of slots that clears them all.
 from collections.abc import Iterator, Sequence
 
 from ..errors import TokivisionError
+from .links import START, Links, Pointers
 
 Digits = Sequence[int | None]
 Hands = Sequence[int] | None
 Order = tuple[int, ...]
 
-# Slots looked at in one search: a few seconds' work, and the same on every machine.
-BUDGET = 5_000_000
+# Guesses in one search: seconds of work at 200 slots, and the same on every machine.
+BUDGET = 50_000
 
 
 class OverBudgetError(TokivisionError):
@@ -29,22 +30,20 @@ def hands_after(count: int, slot: int, digit: int) -> tuple[int, ...]:
     return (back,) if back == forward else (back, forward)
 
 
-def pointers(digits: Digits) -> dict[int, tuple[int, ...]]:
-    """For each slot still to clear, the other such slots that it points at."""
+def pointers(digits: Digits, hands: Hands = None) -> Pointers:
+    """For START and each slot still to clear, the other such slots that it points at."""
+    left = {slot: digit for slot, digit in enumerate(digits) if digit is not None}
+    targets = {slot: hands_after(len(digits), slot, digit) for slot, digit in left.items()}
+    targets[START] = tuple(dict.fromkeys(left if hands is None else hands))
     return {
-        slot: tuple(
-            target
-            for target in hands_after(len(digits), slot, digit)
-            if target != slot and digits[target] is not None
-        )
-        for slot, digit in enumerate(digits)
-        if digit is not None
+        source: [slot for slot in slots if slot in left and slot != source]
+        for source, slots in targets.items()
     }
 
 
 def all_orders(digits: Digits, hands: Hands = None) -> Iterator[Order]:
     """Every winning order: by first slot, then counter-clockwise before clockwise at each step."""
-    return _Search(digits).orders(hands)
+    return completions(Links.none_yet(pointers(digits, hands)), Budget())
 
 
 def first_order(digits: Digits, hands: Hands = None) -> Order | None:
@@ -53,21 +52,38 @@ def first_order(digits: Digits, hands: Hands = None) -> Order | None:
 
 def winning_next(digits: Digits, hands: Hands = None) -> tuple[int, ...]:
     """The slots that can be cleared next without losing."""
-    search = _Search(digits)
-    allowed = range(len(digits)) if hands is None else hands
-    return tuple(slot for slot in allowed if next(search.orders([slot]), None))
+    budget = Budget()
+    return tuple(
+        slot
+        for slot in pointers(digits, hands)[START]
+        if any(completions(Links.none_yet(pointers(digits, [slot])), budget))
+    )
 
 
-class _Search:
-    def __init__(self, digits: Digits) -> None:
-        self.targets = pointers(digits)
+class Budget:
+    """Counts the guesses of one search, or of several that answer one question."""
 
-    def orders(self, hands: Hands) -> Iterator[Order]:
-        return self._extend((), frozenset(self.targets), self.targets if hands is None else hands)
+    def __init__(self) -> None:
+        self.guesses = 0
 
-    def _extend(self, order: Order, left: frozenset[int], hands) -> Iterator[Order]:  # noqa: ANN001
-        if not left:
-            yield order
-        for slot in hands:
-            if slot in left:
-                yield from self._extend((*order, slot), left - {slot}, self.targets[slot])
+    def spend(self) -> None:
+        self.guesses += 1
+        if self.guesses > BUDGET:
+            raise OverBudgetError(f"The search stopped at its budget of {BUDGET:,} guesses.")
+
+
+def completions(links: Links, budget: Budget) -> Iterator[Order]:
+    """Every order that keeps these links, which it uses up.
+
+    This is backtracking that makes every forced link, anywhere on the ring, before each guess.
+    Only lost positions are skipped, so the orders come as plain backtracking gives them.
+    """
+    if any(source is None for source, _ in links.forced()) or links.cut_off():
+        return
+    if not links.sources:
+        yield links.chain()
+        return
+    latest = links.other_end[START]
+    for slot in links.choices(latest):
+        budget.spend()
+        yield from completions(links.trying(latest, slot), budget)
