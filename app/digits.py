@@ -22,13 +22,9 @@ _SEPARATORS = re.compile(
 )
 
 
-def split_digits(text: str) -> list[str]:
-    return [word for word in _SEPARATORS.split(unicodedata.normalize("NFKC", text)) if word]
-
-
 def parse_digits(text: str) -> list[int]:
     """Numbers with any usual separator and brackets, or single digits run together."""
-    words = split_digits(text)
+    words = [word for word in _SEPARATORS.split(unicodedata.normalize("NFKC", text)) if word]
     if len(words) == 1 and len(words[0]) > 2 and re.fullmatch(r"\d\w+", words[0]):
         words = list(words[0])
     for position, word in enumerate(words, 1):

@@ -100,17 +100,17 @@ def ruler(cells: int) -> list[str]:
     return [tens, units] if cells > 9 else [units]
 
 
-def frogs_account(result: FrogsResult) -> Iterator[str]:
+def frogs_account(result: FrogsResult, *, hint: bool = False) -> Iterator[str]:
     """The lines for a person. There are none unless the board was solved or proved lost."""
     if result.status is Status.UNSOLVABLE:
         yield from ("No solution", result.message)
     if result.status is not Status.SOLVED or result.board is None or result.moves is None:
         return
     board, moves = result.board, result.moves
-    if len(moves) > 1:
-        yield from ("Found", " ".join(map(str, moves)))
+    if not hint:
+        yield from ("Found", " ".join(map(str, moves)), "")
     yield result.message
-    if not moves or len(board) > _MAX_CELLS_DRAWN:
+    if hint or not moves or len(board) > _MAX_CELLS_DRAWN:
         return
     *tens, units = ruler(len(board))
     yield ""

@@ -1,15 +1,22 @@
 """The only module that prints: results to standard output, all else to standard error."""
 
+import errno
 import io
 import json
+import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from ..errors import UnavailableError
 from .results import Result, Status
 
 # Control and direction characters in a file name or label would drive the terminal.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class OutputClosedError(Exception):
+    """Whatever was reading standard output, such as `head`, has stopped."""
 
 
 def prepare_streams() -> None:
@@ -24,13 +31,34 @@ def printable(text: str) -> str:
 
 
 def say(*lines: str) -> None:
-    for line in lines:
-        print(printable(line))
-    sys.stdout.flush()
+    _write("".join(f"{printable(line)}\n" for line in lines))
 
 
 def say_json(record: Mapping[str, object]) -> None:
-    print(json.dumps(record), flush=True)
+    _write(f"{json.dumps(record)}\n")
+
+
+def _write(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        # Python flushes again as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL):
+            raise OutputClosedError from error
+        raise UnavailableError(f"Could not write the output: {error.strerror}.") from error
+
+
+def typed_lines(prompt: str) -> Iterator[str]:
+    """Standard input, a line at a time. Only a person at a terminal is prompted."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    while True:
+        try:
+            yield input(prompt if sys.stdin.isatty() else "")
+        except EOFError:
+            return
 
 
 def warn(line: str) -> None:
