@@ -85,7 +85,7 @@ def plain_first_order(digits: Sequence[int]) -> clock.Order | None:
 
 
 def plain_distance(board: str) -> int:
-    """Breadth first, a board at a time."""
+    """Breadth first, one board at a time."""
     distances, queue, goal = {board: 0}, deque([board]), frogs.goal(board)
     while goal not in distances:
         board = queue.popleft()
@@ -153,22 +153,20 @@ def frog_rows() -> Iterator[str]:
         yield f"| {name} | {moves:,} | {seconds(solve):.2f} | {peak:.0f} | {plain} |"
 
 
-def command_seconds(*arguments: object) -> float:
-    """The best of five by the wall clock, as a child's CPU time is not known on Windows."""
-    command = [sys.executable, "-m", "tokivision", *map(str, arguments)]
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        subprocess.run(command, capture_output=True, check=True)
-        times.append(time.perf_counter() - start)
-    return min(times)
+def command_seconds(digits: Sequence[int]) -> float:
+    """By the wall clock, as a child's CPU time is not known on Windows."""
+    command = [sys.executable, "-m", "tokivision", "solve", *map(str, digits)]
+    start = time.perf_counter()
+    subprocess.run(command, capture_output=True, check=True)
+    return time.perf_counter() - start
 
 
 def main() -> None:
     print(*clock_rows(), "", *frog_rows(), "", sep="\n")
-    start = command_seconds("--version")
-    long = command_seconds("solve", *planted(200, random.Random(1)))
-    print(f"--version {start:.2f} s, solve with 200 slots {long:.2f} s, ratio {long / start:.2f}")
+    clocks = [1, 1], planted(200, random.Random(1))
+    rounds = [[command_seconds(digits) for digits in clocks] for _ in range(10)]
+    short, long = map(min, zip(*rounds, strict=True))
+    print(f"The command: 2 slots {short:.2f} s, 200 slots {long:.2f} s, ratio {long / short:.2f}")
 
 
 if __name__ == "__main__":
