@@ -11,8 +11,8 @@ from .wording import counted, quoted
 
 _SEPARATORS = re.compile(r"[\s,，、;；]+")
 _ARROWS = re.compile(r"-*>|[→⇒＞]")
-# What --labels takes for slots that are simply numbered, and the first number.
-_NUMBERED_FROM = {"numbers": 1, "1": 1, "0": 0}
+# Slots that are simply numbered: "numbers", the first number alone, or a range such as 1-10.
+_NUMBERED = re.compile(r"numbers|(?P<first>[01])(?:(?:-|\.\.+)\d+)?")
 
 
 def slot_labels(count: int, names: str | Sequence[str] | None = None) -> tuple[str, ...]:
@@ -24,7 +24,8 @@ def slot_labels(count: int, names: str | Sequence[str] | None = None) -> tuple[s
     if names is None:
         return tuple(map(_letters, range(count)))
     if isinstance(names, str):
-        if (first := _NUMBERED_FROM.get(_folded(names))) is not None:
+        if numbered := _NUMBERED.fullmatch(_folded(names)):
+            first = int(numbered["first"] or 1)
             return tuple(str(first + slot) for slot in range(count))
         words = _words(names)
         names = list(words[0]) if len(words) == 1 else words

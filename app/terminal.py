@@ -54,7 +54,7 @@ def typed_lines(prompt: str) -> Iterator[str]:
     """Standard input, a line at a time. Only a person at a terminal is prompted."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    while True:
+    while sys.stdin is not None:
         try:
             yield input(prompt if sys.stdin.isatty() else "")
         except EOFError:
