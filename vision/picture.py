@@ -2,7 +2,10 @@
 
 import io
 import os
+import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import cv2
@@ -25,8 +28,11 @@ SUFFIXES = frozenset(
 )
 WRITABLE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"})
 _JXR_SIGNATURE = b"II\xbc"
-# Under true transparency an editor leaves one flat colour; a game leaves its whole frame.
-_FLAT_SPREAD = 4.0
+# The share of hidden pixels that differ from their neighbour: none under an editor's transparency,
+# 0.1 once lossy WebP has smeared it, and above 0.7 where a game has left its whole frame.
+_MOST_HIDDEN_DETAIL = 0.25
+# Ink brighter than this, out of 255, was meant for a dark page.
+_LIGHT_INK = 200
 
 pi_heif.register_heif_opener()
 
@@ -61,15 +67,41 @@ def check_byte_count(count: int, name: str) -> None:
         raise BadInputError(f"{name}: larger than the limit of {MAX_BYTES // 10**6} MB.")
 
 
-def from_pillow(picture: PIL.Image.Image) -> Image:
-    PIL.ImageOps.exif_transpose(picture, in_place=True)
-    if picture.mode.startswith(("I", "F")):
-        # Pillow's own conversion clips deep greys to white.
-        return _from_array(np.asarray(picture, np.float32) / max(np.max(picture), 1), "")
+def from_pillow(picture: PIL.Image.Image, name: str = "the picture") -> Image:
+    """Decode a picture that Pillow has opened, unless it is past the limit."""
+    if picture.width * picture.height > MAX_PIXELS:
+        raise _too_many_pixels(name)
+    picture.load()
+    # Pillow turns the pixels and then rewrites the tags, which fails if any of them is damaged.
+    with suppress(struct.error, TypeError):
+        PIL.ImageOps.exif_transpose(picture, in_place=True)
+    # Pillow's own conversion clips deep greys to white.
+    if picture.mode.startswith("I;16"):
+        return _from_array(np.asarray(picture).astype(np.uint16), name)
+    if picture.mode in ("I", "F"):
+        grey = np.nan_to_num(np.asarray(picture, np.float32)).clip(0)
+        return _from_array(grey / max(grey.max(), 1), name)
     if picture.has_transparency_data:
         return _flatten(cv2.cvtColor(np.asarray(picture.convert("RGBA")), cv2.COLOR_RGBA2BGRA))
     rgb = picture if picture.mode == "RGB" else picture.convert("RGB")
     return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR)
+
+
+@contextmanager
+def decoding(name: str) -> Iterator[None]:
+    """Turn whatever Pillow makes of a bad picture into a BadInputError that names it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except PIL.Image.DecompressionBombError as error:
+        raise _too_many_pixels(name) from error
+    except PIL.UnidentifiedImageError as error:
+        raise BadInputError(
+            f"{name}: not a picture (PNG, JPEG, WebP, AVIF, HEIC, BMP, GIF or TIFF)."
+        ) from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        cause = " ".join(str(error).split())
+        raise BadInputError(f"{name}: the picture is damaged ({cause}).") from error
 
 
 def _too_many_pixels(name: str) -> BadInputError:
@@ -95,20 +127,8 @@ def _decode(data: bytes, name: str) -> Image:
         raise BadInputError(
             f"{name}: an HDR screenshot in JPEG XR (JXR) format. Use the PNG saved beside it."
         )
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            picture = PIL.Image.open(io.BytesIO(data), formats=FORMATS)
-            if picture.width * picture.height > MAX_PIXELS:
-                raise _too_many_pixels(name)
-            return from_pillow(picture)
-    except PIL.Image.DecompressionBombError as error:
-        raise _too_many_pixels(name) from error
-    except PIL.UnidentifiedImageError as error:
-        raise BadInputError(
-            f"{name}: not a picture (PNG, JPEG, WebP, AVIF, HEIC, BMP, GIF or TIFF)."
-        ) from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise BadInputError(f"{name}: the picture is damaged ({error}).") from error
+    with decoding(name):
+        return from_pillow(PIL.Image.open(io.BytesIO(data), formats=FORMATS), name)
 
 
 def _from_array(array: Array, name: str) -> Image:
@@ -133,9 +153,16 @@ def _flatten(bgra: Array) -> Image:
     """Drop a game's junk alpha; lay a diagram's ink on paper that contrasts with it."""
     colour = cv2.cvtColor(bgra, cv2.COLOR_BGRA2BGR)
     alpha = cv2.extractChannel(bgra, 3)
-    clear = cv2.compare(alpha, np.zeros(1), cv2.CMP_EQ)
-    if not clear.any() or clear.all() or cv2.meanStdDev(colour, mask=clear)[1].max() > _FLAT_SPREAD:
+    hidden = alpha < 128
+    if alpha.min() > 0 or alpha.max() == 0:
         return colour
-    paper = 255 if np.mean(cv2.mean(colour, mask=alpha)[:3]) < 200 else 0
+    grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)
+    both_hidden = hidden[:, 1:] & hidden[:, :-1]
+    detailed = both_hidden & (grey[:, 1:] != grey[:, :-1])
+    if np.count_nonzero(detailed) > _MOST_HIDDEN_DETAIL * np.count_nonzero(both_hidden):
+        return colour
+    # Only ink that borders on the paper has to stand out from it.
+    border = cv2.dilate(hidden.view(np.uint8), np.ones((3, 3), np.uint8)) * alpha
+    paper = 255 if cv2.mean(grey, mask=border)[0] < _LIGHT_INK else 0
     opacity = alpha.astype(np.float32) / 255
     return cv2.blendLinear(colour, np.full_like(colour, paper), opacity, 1 - opacity)
