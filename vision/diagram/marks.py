@@ -1,0 +1,114 @@
+"""Find marks: small things that stand alone on plain paper, as a diagram's numbers do.
+
+This runs on every picture that has no game clock, so it is one pass over a reduced copy.
+"""
+
+import cv2
+import numpy as np
+
+from ..arrays import Array, Image
+from ..geometry import shrink
+
+# Larger pictures are halved, which keeps 11 px text on a desktop, and then held to the second size.
+_WHOLE_SIDE, _LONGEST_SIDE = 960, 1920
+# A step in any channel, out of 255: above JPEG's ringing, below thin grey text once halved.
+_EDGE_STEP = 36
+# In reduced pixels. Anything shorter is a speck.
+_LEAST_HEIGHT = 6
+# Width over height, from a bare 1 to two wide digits.
+_NARROWEST, _WIDEST = 0.1, 2.1
+# The widest gap within a number, in heights: "11" in a fixed-width font.
+_DIGIT_GAP = 0.5
+# The widest gap between words, in heights.
+_WORD_GAP = 0.9
+# Paper is plain if this many of eight points round a mark are within this much of their median.
+_PLAIN_POINTS, _PLAIN_SPREAD = 6, 16
+# More than this is a table or a texture; the tallest are kept, to bound the search.
+_MOST_BLOBS, _MOST_MARKS = 600, 160
+
+
+def find_marks(image: Image) -> tuple[Array, Array]:
+    """The marks, and all print whether it stands alone or not.
+
+    Both are boxes (count, 4) in the image's pixels: left, top, right, bottom.
+    """
+    side = min(max(_WHOLE_SIDE, max(image.shape[:2]) // 2), _LONGEST_SIDE)
+    small, to_image = shrink(image, side)
+    if min(small.shape[:2]) <= _LEAST_HEIGHT:
+        return np.empty((0, 4)), np.empty((0, 4))
+    blobs = _blobs(small)
+    lone = blobs[_is_number_shaped(blobs)]
+    lone = _tallest(lone[_is_on_plain_paper(lone, small)], _MOST_BLOBS)
+    marks = _tallest(_join_digits(lone, blobs), _MOST_MARKS)
+    # An edge pixel marks the step to the next pixel, half a pixel on.
+    scale = np.tile(to_image.diagonal()[:2], 2)
+    return (marks + 0.5) * scale, (blobs + 0.5) * scale
+
+
+def centres(boxes: Array) -> Array:
+    """As complex numbers, x + iy."""
+    return (boxes[:, 0] + boxes[:, 2] - 1 + 1j * (boxes[:, 1] + boxes[:, 3] - 1)) / 2
+
+
+def heights(boxes: Array) -> Array:
+    return boxes[:, 3] - boxes[:, 1]
+
+
+def _tallest(boxes: Array, count: int) -> Array:
+    return boxes[np.argsort(-heights(boxes), kind="stable")[:count]]
+
+
+def _blobs(image: Image) -> Array:
+    """The box of each connected run of edges. Edges treat every ink on every paper alike."""
+    corner = image[:-1, :-1]
+    step = cv2.max(cv2.absdiff(corner, image[1:, :-1]), cv2.absdiff(corner, image[:-1, 1:]))
+    _, steep = cv2.threshold(step, _EDGE_STEP, 255, cv2.THRESH_BINARY, dst=step)
+    contours, _ = cv2.findContours(
+        cv2.cvtColor(steep, cv2.COLOR_BGR2GRAY), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
+    )
+    long = [line for line in contours if len(line) >= 2 * _LEAST_HEIGHT]
+    # An outer border runs anticlockwise, which OpenCV counts as negative area.
+    outer = [cv2.boundingRect(line) for line in long if cv2.contourArea(line, True) < 0]
+    boxes = np.array(outer, np.int32).reshape(-1, 4)
+    boxes[:, 2:] += boxes[:, :2]
+    return boxes[heights(boxes) >= _LEAST_HEIGHT]
+
+
+def _is_number_shaped(boxes: Array) -> Array:
+    aspect = (boxes[:, 2] - boxes[:, 0]) / heights(boxes)
+    return (aspect >= _NARROWEST) & (aspect <= _WIDEST)
+
+
+def _is_on_plain_paper(boxes: Array, image: Image) -> Array:
+    left, top, right, bottom = boxes.T
+    x, y = (left + right) // 2, (top + bottom) // 2
+    xs = np.stack([left, x, right, right, right, x, left, left])
+    ys = np.stack([top, top, top, y, bottom, bottom, bottom, y])
+    # Brightness only: JPEG bleeds a digit's colour into the paper.
+    around = image[ys, xs] @ np.array([0.11, 0.59, 0.3], np.float32)
+    off = np.abs(around - np.sort(around, axis=0)[len(around) // 2])
+    return (off <= _PLAIN_SPREAD).sum(axis=0) >= _PLAIN_POINTS
+
+
+def _join_digits(lone: Array, blobs: Array) -> Array:
+    """Join two digits into one box, and drop whatever is part of a longer run of text."""
+    own, other = np.nonzero(_side_by_side(lone, blobs, _DIGIT_GAP))
+    joined = lone.copy()
+    np.minimum.at(joined[:, :2], own, blobs[other, :2])
+    np.maximum.at(joined[:, 2:], own, blobs[other, 2:])
+    is_number = _is_number_shaped(joined) & ~_side_by_side(joined, blobs, _DIGIT_GAP).any(axis=1)
+    words = np.vstack([joined[~is_number], blobs[~_is_number_shaped(blobs)]])
+    numbers = np.unique(joined[is_number], axis=0)
+    return numbers[~_side_by_side(numbers, words, _WORD_GAP).any(axis=1)]
+
+
+def _side_by_side(boxes: Array, others: Array, widest_gap: float) -> Array:
+    """(boxes, others): whether the other is as tall, in line and within that many heights."""
+    left, top, right, bottom = boxes.T[:, :, None]
+    shared = np.minimum(bottom, others[:, 3]) - np.maximum(top, others[:, 1])
+    near = 3 * shared > 2 * np.maximum(bottom - top, heights(others))
+    own, other = np.nonzero(near)
+    gap = np.maximum(others[other, 0] - right[own, 0], left[own, 0] - others[other, 2])
+    beyond = (others[other, 0] < left[own, 0]) != (others[other, 2] > right[own, 0])
+    near[own, other] = beyond & (gap <= widest_gap * heights(boxes)[own])
+    return near

@@ -1,0 +1,117 @@
+"""From glyphs to numbers. Tesseract proposes; each glyph's shape and its look-alikes check it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from ..arrays import Array
+from ..clock.reading import SlotReading
+from ..lettering import WHITE, put_text
+from .glyphs import HEIGHT, INK, TWINS, Glyph, unlikeness
+from .shapes import shape_allows
+from .tesseract import read_lines
+
+# How each glyph is shown: the digits before and after it, the gap in pixels, and its stretch.
+# Alone, it tells letters from digits; between known digits, it is seldom dropped or doubled.
+_SHOWINGS = (("", "", 0, 1.0), ("5", "4", 9, 1.2), ("2", "5", 24, 1.0))
+# Italics lean by up to 14 degrees.
+_SLANTS = (0.0, 0.12, 0.24)
+# What a 1 is taken for when it is a plain or slanted bar.
+_BARS = str.maketrans("lI|/]", "11111")
+# A number needs this share of a glyph's and its twins' showings; a rival this share is a doubt.
+_AGREED, _RIVAL = 0.6, 0.2
+# Unlikeness above which two glyphs are not the same number in one font.
+_STRANGERS = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """What tesseract made of one glyph."""
+
+    glyph: Glyph
+    votes: tuple[int | None, ...]
+    """For each showing, the number read, if it was one and the glyph's shape allows it."""
+    alone: str
+    """The text read when it stood alone."""
+
+
+def sight(glyphs: Sequence[Glyph]) -> dict[Glyph, Sighting]:
+    """Show every glyph to tesseract in each way, in one run."""
+    texts = iter(read_lines([_line(glyph, *way) for glyph in glyphs for way in _SHOWINGS]))
+    sightings = {}
+    for glyph in glyphs:
+        read = [next(texts) for _ in _SHOWINGS]
+        votes = (_vote(glyph, text, *way[:2]) for text, way in zip(read, _SHOWINGS, strict=True))
+        sightings[glyph] = Sighting(glyph, tuple(votes), read[0])
+    return sightings
+
+
+def are_digits(ring: Sequence[Sighting]) -> bool:
+    """Whether most read as digits unprompted. Bars count, but a ring of bars alone does not."""
+    digits = sum(one.alone.translate(_BARS).isdecimal() for one in ring)
+    return 2 * digits >= len(ring) and any(one.alone.isdecimal() for one in ring)
+
+
+def judge(own: Sighting, ring: Sequence[Sighting]) -> SlotReading:
+    """One slot's reading, given the sightings of all the ring's slots, its own among them."""
+    apart = [unlikeness(own.glyph, other.glyph) for other in ring]
+    twins = [other for other, gap in zip(ring, apart, strict=True) if gap < TWINS]
+    votes = [vote for twin in twins for vote in twin.votes]
+    ranked = Counter(vote for vote in votes if vote is not None).most_common(2)
+    if not ranked:
+        return SlotReading(None, 0, "is not a number")
+    digit, share = ranked[0][0], ranked[0][1] / len(votes)
+    namesakes = [
+        gap for other, gap in zip(ring, apart, strict=True) if other.votes.count(digit) > 1
+    ]
+
+    if len(ranked) > 1 and ranked[1][1] >= _RIVAL * len(votes):
+        doubt = "could be {} or {}".format(*sorted((digit, ranked[1][0])))
+    elif share < _AGREED or digit not in own.votes:
+        doubt = "is hard to read"
+    elif all(twin.alone.translate(_BARS).isalpha() for twin in twins):
+        doubt = f"could be {digit} or a letter"
+    elif 2 * sum(gap > _STRANGERS for gap in namesakes) >= max(len(namesakes), 1):
+        doubt = f"does not look like the other {digit}s"
+    elif own.glyph.crowded:
+        doubt = "is partly covered"
+    else:
+        return SlotReading(digit, share)
+    return SlotReading(digit, share / 2, doubt)
+
+
+def _line(glyph: Glyph, before: str, after: str, gap: int, stretch: float) -> Array:
+    if not before:
+        return glyph.ink
+    ink = cv2.resize(_unslanted(glyph.ink), None, fx=stretch, fy=1)
+    space = np.zeros((HEIGHT, gap), np.float32)
+    return np.hstack([_printed(before), space, ink, space, _printed(after)])
+
+
+def _unslanted(ink: Array) -> Array:
+    """Leaned back to where it is narrowest: among upright digits, an italic 1 reads as a 7."""
+    size = ink.shape[1] + HEIGHT // 2, HEIGHT
+    leaned = (cv2.warpAffine(ink, np.array([[1, slant, 0], [0, 1, 0]]), size) for slant in _SLANTS)
+    return min((_cropped(one) for one in leaned), key=lambda one: one.shape[1])
+
+
+def _cropped(ink: Array) -> Array:
+    left, top, width, height = cv2.boundingRect((ink > INK / 2).astype(np.uint8))
+    return cv2.resize(ink[top : top + height, left : left + width], (width, HEIGHT))
+
+
+@cache
+def _printed(digit: str) -> Array:
+    canvas = np.zeros((2 * HEIGHT, 2 * HEIGHT, 3), np.uint8)
+    put_text(canvas, digit, (HEIGHT, HEIGHT), HEIGHT, WHITE)
+    return _cropped(canvas[..., 0].astype(np.float32) / 255)
+
+
+def _vote(glyph: Glyph, text: str, before: str, after: str) -> int | None:
+    match = re.fullmatch(f"{before}([1-9][0-9]?){after}", text.translate(_BARS))
+    return int(match[1]) if match and shape_allows(glyph, int(match[1])) else None

@@ -1,0 +1,144 @@
+"""Read a clock that is drawn in an ordinary font."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+
+import cv2
+import numpy as np
+
+from ..arrays import Array, Image
+from ..clock.reading import ClockReading, Ring, SlotReading
+from .glyphs import TWINS, Glyph, box_within_circle, cut_glyph, is_digit_like, unlikeness
+from .marks import centres, find_marks, heights
+from .numbers import Sighting, are_digits, judge, sight
+from .rings import MarkRing, find_rings
+
+# A clock, its labels, and a second pair of them.
+_MOST_RINGS = 4
+# The share of a ring's slots that must look like numbers, and then be read as numbers.
+_MOSTLY = 0.75
+# A step in brightness or colour, out of 255, that counts as a drawn circle's edge.
+_CIRCLE_STEP = 8
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    ring: Ring
+    boxes: Array
+    glyphs: list[Glyph | None]
+    strays: dict[Glyph, int]
+    """Other glyphs on the ring's line, each with the slot before it."""
+
+
+def read_diagram(image: Image) -> ClockReading | None:
+    """The clock in a diagram, or None if there is none.
+
+    Tesseract is run at most once, and only for a ring of digit-like marks. UnavailableError is
+    raised if it is then missing.
+    """
+    candidates = _candidates(image, *find_marks(image))
+    if not candidates:
+        return None
+    sightings = sight(
+        [glyph for one in candidates for glyph in (*one.glyphs, *one.strays) if glyph]
+    )
+    clocks = [(one, slots) for one in candidates if (slots := _read_slots(one, sightings))]
+    if not clocks:
+        return None
+    (chosen, slots), *rivals = sorted(clocks, key=lambda clock: -np.median(heights(clock[0].boxes)))
+    if any([slot.digit for slot in rival] != [slot.digit for slot in slots] for _, rival in rivals):
+        slots[0] = _doubted(slots[0], "is in one of several rings of numbers (crop to one)")
+    ring = replace(chosen.ring, disc_radius=_disc_radius(image, chosen))
+    return ClockReading(ring, tuple(slots), in_game=False)
+
+
+def _candidates(image: Image, marks: Array, print_boxes: Array) -> list[_Candidate]:
+    """Rings of digit-like glyphs. The numbers and their circles are one ring, found twice."""
+    candidates: list[_Candidate] = []
+    # Numbers are smaller than their circles, and so come first.
+    for found in sorted(find_rings(marks, print_boxes), key=lambda ring: ring.height):
+        places = Ring(found.to_image, len(found.members)).centres()
+        repeated = any(
+            other.ring.count == len(places)
+            and np.abs(other.ring.centres() - places).max() < found.height / 4
+            for other in candidates
+        )
+        if not repeated and (candidate := _candidate(image, marks, found)):
+            candidates.append(candidate)
+    return candidates[-_MOST_RINGS:]
+
+
+def _candidate(image: Image, marks: Array, found: MarkRing) -> _Candidate | None:
+    """The ring with its glyphs cut out, if they look like a clock's numbers."""
+    ring = Ring(found.to_image, len(found.members))
+    # Where no mark was found, whatever stands at the slot's place is tried.
+    gaps = np.tile(ring.centres(), 2) + found.height * np.array([-0.9, -0.7, 0.9, 0.7])
+    boxes = np.where(found.members[:, None] >= 0, marks[found.members], gaps)
+    if found.is_plain and not _digit_like(image, boxes[0]):
+        # The marks may be circles, drawn so tightly that their numbers made no marks of their own.
+        within = ((box_within_circle(image, box), box) for box in boxes)
+        boxes = np.array([box if inner is None else inner for inner, box in within])
+    glyphs = [_digit_like(image, box) for box in boxes]
+    cut = [glyph for glyph in glyphs if glyph]
+    if len(cut) < _MOSTLY * ring.count:
+        return None
+    # Chance rings abound in photos and text, but there no two glyphs are the same.
+    if not found.is_plain and all(unlikeness(*pair) >= TWINS for pair in combinations(cut, 2)):
+        return None
+    strays = ((_digit_like(image, marks[mark]), slot) for mark, slot in found.strays)
+    return _Candidate(ring, boxes, glyphs, {glyph: slot for glyph, slot in strays if glyph})
+
+
+def _digit_like(image: Image, box: Array) -> Glyph | None:
+    glyph = cut_glyph(image, box)
+    return glyph if glyph and is_digit_like(glyph) else None
+
+
+def _read_slots(one: _Candidate, sightings: dict[Glyph, Sighting]) -> list[SlotReading] | None:
+    """The ring's slots, or None if it holds letters, signs or a mere numbering."""
+    seen = [sightings[glyph] for glyph in one.glyphs if glyph]
+    slots = [
+        judge(sightings[glyph], seen) if glyph else SlotReading(None, 0, "has no clear number")
+        for glyph in one.glyphs
+    ]
+    numbers = [slot.digit for slot in slots if slot.digit is not None]
+    if len(numbers) < _MOSTLY * len(slots) or not are_digits(seen) or _is_numbering(numbers):
+        return None
+    for glyph, slot in one.strays.items():
+        if sightings[glyph].alone.isdecimal():
+            slots[slot] = _doubted(slots[slot], "is followed by a number that fits no slot")
+    return slots
+
+
+def _is_numbering(numbers: list[int]) -> bool:
+    """Whether they count up evenly, in any order: hours, minutes, slot labels or a solution."""
+    steps = [second - first for first, second in pairwise(sorted(numbers))]
+    usual = max(steps, key=steps.count)
+    # A few may be misread or unread, but a puzzle repeats at least half of its values.
+    return usual > 0 and steps.count(usual) > len(steps) / 2 and steps.count(0) < len(steps) / 4
+
+
+def _doubted(slot: SlotReading, doubt: str) -> SlotReading:
+    return slot if slot.doubt else SlotReading(slot.digit, slot.confidence / 2, doubt)
+
+
+def _disc_radius(image: Image, one: _Candidate) -> float:
+    """In ring radii: the circles round the numbers or, without any, the numbers' own reach."""
+    radius = float(np.sqrt(abs(np.linalg.det(one.ring.to_image[:2, :2]))))
+    reaches = np.hypot(one.boxes[:, 2] - one.boxes[:, 0], heights(one.boxes)) / 2
+    limit = min(1.1 * radius * np.sin(np.pi / one.ring.count), 5 * np.median(reaches))
+    circles = [_outermost_circle(image, centre, limit) for centre in centres(one.boxes)]
+    return float(max(1.2 * np.percentile(reaches, 80), 1.05 * np.median(circles)) / radius)
+
+
+def _outermost_circle(image: Image, centre: complex, limit: float) -> float:
+    """The furthest distance within the limit at which the colour changes in most directions."""
+    steps, directions = 32, 48
+    distances = np.linspace(0, limit, steps)
+    rays = centre + np.outer(np.exp(2j * np.pi * np.arange(directions) / directions), distances)
+    xs, ys = rays.real.astype(np.float32), rays.imag.astype(np.float32)
+    colours = cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    edges = cv2.absdiff(colours[:, 1:], colours[:, :-1]).max(axis=2) > _CIRCLE_STEP
+    # A number is seldom at its circle's very centre, so edges count for their neighbours too.
+    near_edge = cv2.dilate(edges.astype(np.uint8), np.ones((1, 3), np.uint8))
+    return float(distances[1:][near_edge.mean(axis=0) > 0.6].max(initial=0))
