@@ -1,0 +1,122 @@
+"""A patch to cells: fit the grid to the ink, even out the contrast, and judge each cell."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ..arrays import Array, Image
+from ..geometry import project
+from . import decode, find, grid, layout
+from .font import CELLS, CHARACTERS
+from .reading import BLANK, Cell, Display
+
+_STROKE = 21  # patch pixels: wider than a character, so that a blurred one is still ink
+_LUMA = np.array([0.114, 0.587, 0.299])
+_LUMA_PULL = 0.002  # towards plain grey, which JPEG keeps sharper than it keeps colour
+# Steps of the grid's fit: enough to tell which way is up, and then enough to settle.
+_ROUGH_STEPS, _FINE_STEPS = 2, 3
+# Correlations with the best glyph. Real characters reach 0.85; smudges and print stay near 0.6.
+_POOR_FIT, _GOOD_FIT = 0.68, 0.88
+# Shares of the text's darkness. Below the first a cell is blank, unless glare has faded a
+# character that still fits well; below the second it is blank whatever it looks like.
+_FAINT, _INVISIBLE = 0.3, 0.1
+_MIN_DARKNESS = 0.04  # dust and noise on a blank display stay below it
+_OFF_GLASS = 0.6  # paper darker than this share of the text's paper is the case
+_BURNT_OUT = 252  # a grey level at which glare may have erased a character
+
+
+class _Fit(NamedTuple):
+    grid: Array
+    found: decode.Match
+
+
+def read_patch(patch: Image, to_image: Array) -> Display:
+    ink, paper = find.ink_and_paper(_even_grey(patch), _STROKE)
+    ink[paper < _OFF_GLASS * np.percentile(paper[layout.WINDOW][::4, ::4], 20)] = 0
+    rough = [_fitted(ink, guess, _ROUGH_STEPS) for guess in grid.first_guesses(ink)]
+    if not rough:
+        return Display()
+    fit = max(rough, key=_plausibility)
+    fit = _fitted(ink / _contrast(patch, fit), fit.grid, _FINE_STEPS)
+    corners = project(to_image, grid.outlines(fit.grid))
+    cells = _cells(fit.found, grid.tiles(paper, fit.grid), corners)
+    return Display((cells[:CELLS], cells[CELLS:]))
+
+
+def _even_grey(patch: Image) -> Array:
+    """The mix of the colours in which the glass varies least, so that a blue reflection fades.
+
+    Ink darkens all the glass's colours alike, so any mix that keeps the glass's level keeps it.
+    """
+    colours = patch[layout.WINDOW][::4, ::4].reshape(-1, 3)
+    glass = colours.mean(axis=0) + 1
+    pull = _LUMA_PULL * glass @ glass
+    spread = np.cov(colours.T) + pull * np.eye(3)
+    mix, along = np.linalg.solve(spread, np.c_[pull * _LUMA, glass]).T
+    mix += along * ((_LUMA - mix) @ glass) / (along @ glass)
+    return cv2.transform(patch, mix[None])
+
+
+def _fitted(ink: Array, guess: Array, steps: int) -> _Fit:
+    """Read the cells, and move the grid so that the ink lies on what was read, by turns."""
+    gradients = [cv2.Sobel(ink, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)]
+    found = decode.match(grid.tiles(ink, guess))
+    for _ in range(steps):
+        slopes = np.array([grid.tiles(gradient, guess) for gradient in gradients])
+        guess = grid.improved(guess, slopes, found.errors, np.maximum(found.fit - 0.4, 1e-3))
+        found = decode.match(grid.tiles(ink, guess))
+    return _Fit(guess, found)
+
+
+def _plausibility(fit: _Fit) -> float:
+    # Text such as "O O" reads the same upside down, but then leaves no room for annunciators.
+    return _votes(fit.found).sum() * max(1 - grid.off_centre(fit.grid), 0.5)
+
+
+def _votes(found: decode.Match) -> Array:
+    """How much each cell looks like a character."""
+    return np.maximum(found.fit - _POOR_FIT, 0) ** 2 * np.sqrt(found.darkness.clip(0)) + 1e-9
+
+
+def _contrast(patch: Image, fit: _Fit) -> Array:
+    """How dark a dot is at each pixel, relative to the rest.
+
+    A reflection both tints the paper and fades the ink, and its edge may cut through a character.
+    The cells show how the one goes with the other, and the paper's colour then shows the edge.
+    """
+    square = np.ones((_STROKE, _STROKE), np.uint8)
+    paper = cv2.morphologyEx(cv2.blur(patch, (3, 3)), cv2.MORPH_CLOSE, square)
+    tint = cv2.LUT(paper, np.log(np.arange(256, dtype=np.float32) + 16))
+    tints = grid.tiles(tint, fit.grid).mean(axis=1)
+    darkness = np.log(np.maximum(fit.found.darkness, 1e-3))
+    weights = (fit.found.fit - _POOR_FIT).clip(1e-6, 0.1) * 10
+    usual = np.average(tints, axis=0, weights=weights)
+    weighted = (tints - usual).T * weights
+    # The ridge keeps an evenly lit display's contrast even.
+    slopes = np.linalg.solve(weighted @ (tints - usual) + 0.01 * np.eye(3), weighted @ darkness)
+    return np.exp(cv2.transform(tint, np.r_[slopes, -slopes @ usual][None]).clip(-1, 1))
+
+
+def _cells(found: decode.Match, paper: Array, corners: Array) -> tuple[Cell, ...]:
+    votes = _votes(found)
+    text_darkness = np.average(found.darkness, weights=votes)
+    text_paper = np.average(paper.mean(axis=1), weights=votes)
+    likeness = ((found.fit - _POOR_FIT) / (_GOOD_FIT - _POOR_FIT)).clip(0, 1)
+    least = np.where(likeness > 0.5, _INVISIBLE, _FAINT) * text_darkness
+    off_glass = (paper.min(axis=1) < _OFF_GLASS * text_paper) & (likeness == 0)
+    blank = off_glass | (found.darkness < np.maximum(least, _MIN_DARKNESS))
+    erased = (np.median(paper, axis=1) >= _BURNT_OUT) & (text_paper < _BURNT_OUT)
+    leads = decode.leads(found)
+    confidence = np.minimum(leads.min(axis=1), likeness)
+    return tuple(
+        Cell(BLANK, float(not erased[index]), {}, corners[index])
+        if blank[index]
+        else Cell(
+            CHARACTERS[found.glyph[index]],
+            float(confidence[index]),
+            dict(zip(CHARACTERS, leads[index].tolist(), strict=True)),
+            corners[index],
+        )
+        for index in range(len(corners))
+    )

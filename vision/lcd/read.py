@@ -1,0 +1,91 @@
+"""A photo to a Display: read each place where one may be, and keep the most convincing."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from ..arrays import Array, Image
+from . import find, layout
+from .cells import read_patch
+from .reading import Display
+
+_MIN_TEXT = 4  # characters; fewer may be scratches, and prove nothing without the window
+_CLEAR = 0.6  # a confidence that scenery and ordinary print reach in a cell or two at most
+_WHOLE_TEXT = 9  # characters, none doubtful, that end the search
+
+# What makes a window a display when it has no text to prove it.
+_MIN_LENGTH = 0.15  # of the picture; with the whole calculator in view it is 0.35, and a key 0.07
+_CASE = 0.6  # the case is no brighter than this share of the glass
+_EDGE = 16  # patch pixels to each side of an edge: enough for soft focus, too few for a glow
+_MIN_STEPPED = 0.7  # of each side; glare and round corners hide the rest
+_EVEN = 0.45  # its darker parts over its brighter; a strong reflection leaves a half
+_PALE = 0.52  # weakest colour over strongest: 0.65 on green glass, 0.4 on the shift keys
+
+
+def read_display(image: Image) -> Display | None:
+    """None when the picture has no display."""
+    displays = []
+    for display in _displays(image):
+        if display.sure and len(display.characters) >= _WHOLE_TEXT:
+            return display
+        displays.append(display)
+    return max(displays, key=_worth, default=None)
+
+
+def _displays(image: Image) -> Iterator[Display]:
+    for corners in find.bright_windows(image):
+        patch, to_image = layout.cut_patch(image, corners)
+        display = read_patch(patch, to_image)
+        if _is_text(display):
+            yield display
+        elif _is_large(corners, image) and _is_glass_in_case(patch):
+            specks = len(display.characters) < _MIN_TEXT and not display.sure_count
+            yield Display() if specks else display
+    for corners in find.text_windows(image):
+        display = read_patch(*layout.cut_patch(image, corners))
+        if _is_text(display):
+            yield display
+
+
+def _is_text(display: Display) -> bool:
+    """Whether it can only be dot-matrix print. A fence reads as one character over and over."""
+    clear = [cell.character for cell in display.characters if cell.confidence > _CLEAR]
+    return len(set(clear)) > 2 and len(clear) >= max(_MIN_TEXT, len(display.characters) / 3)
+
+
+def _worth(display: Display) -> float:
+    """Nothing for mostly doubtful cells, so that among such the likeliest window wins."""
+    legible = 2 * display.sure_count > len(display.characters) or display.sure_count >= _MIN_TEXT
+    return legible * sum(cell.confidence for cell in display.characters)
+
+
+def _is_large(corners: Array, image: Image) -> bool:
+    return bool(np.linalg.norm(corners[1] - corners[0]) > _MIN_LENGTH * max(image.shape))
+
+
+def _is_glass_in_case(patch: Image) -> bool:
+    """Whether the window is pale, even, and steps down to a dark case along all four sides."""
+    grey = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY)
+    darker, brighter = np.percentile(grey[layout.WINDOW][::4, ::4], (25, 85))
+    colour = cv2.mean(patch[layout.WINDOW])[:3]
+    rows, columns = layout.WINDOW
+    top, left = grey[:, columns], grey[rows].T
+    sides = (
+        (top, rows.start),
+        (top[::-1], rows.start),
+        (left, columns.start),
+        (left[::-1], columns.start),
+    )
+    return bool(
+        darker > _EVEN * brighter
+        and min(colour) > _PALE * max(colour)
+        and all(_stepped_share(*side) > _MIN_STEPPED for side in sides)
+    )
+
+
+def _stepped_share(grey: Array, edge: int) -> float:
+    """The share of the columns that go from case to glass near this row."""
+    case = grey[edge - _EDGE : edge].min(axis=0)
+    glass = grey[edge : edge + _EDGE].max(axis=0)
+    return np.mean(case < _CASE * glass)
