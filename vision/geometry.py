@@ -12,6 +12,24 @@ def project(homography: Array, points: Array) -> Array:
     return cv2.perspectiveTransform(flat, homography).reshape(np.shape(points))
 
 
+def sample(image: Array, points: Array) -> Array:
+    """The image's values at points (..., columns, 2). Outside, those of the nearest edge."""
+    x, y = cv2.split(points.astype(np.float32).reshape(-1, points.shape[-2], 2))
+    values = cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return values.reshape(points.shape[:-1] + image.shape[2:])
+
+
+def turn(angle: float) -> Array:
+    """The homography that turns clockwise about the origin, with y down."""
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+def place(x: float, y: float, scale: float = 1, y_scale: float | None = None) -> Array:
+    """The homography that scales about the origin, then moves it to (x, y)."""
+    return np.array([[scale, 0, x], [0, y_scale or scale, y], [0, 0, 1]])
+
+
 def rescaling(x_factor: float, y_factor: float) -> Array:
     """What `cv2.resize` does to pixel coordinates, whose origin is the first pixel's centre."""
     return np.array(

@@ -8,7 +8,7 @@ Three coordinate frames are in use:
 - tile: one disc seen from above and turned upright, in disc radii from its centre, y down.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,15 @@ def on_floor(bearings: Array | float, radius: Array | float = 1.0) -> Array:
 
 def slot_bearings(count: int) -> Array:
     return np.arange(count) * (2 * np.pi / count)
+
+
+def bearing_of(points: Array) -> Array:
+    return np.arctan2(points[..., 0], -points[..., 1])
+
+
+def wrapped(angles: Array) -> Array:
+    """The same angles, from -pi to pi."""
+    return (angles + np.pi) % (2 * np.pi) - np.pi
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +58,19 @@ class SlotReading:
     confidence: float
     doubt: str | None = None
     """Why not to trust it, to follow the slot's label: "could be 1 or 2", "is covered"."""
+    hidden: bool = False
+    """True for a covered slot that only the hands show to be cleared."""
+    stated: bool = False
+    """True where the player gave the digit. Nothing doubts that."""
+
+    def doubted(self, doubt: str) -> "SlotReading":
+        if self.stated:
+            return self
+        return replace(self, confidence=min(self.confidence, 0.5), doubt=doubt)
+
+    @property
+    def cleared(self) -> bool:
+        return self.digit is None and self.doubt is None
 
 
 @dataclass(frozen=True)
@@ -59,9 +81,23 @@ class ClockReading:
     """The one or two slots pointed at, or None where no hand could be read."""
     rival_counts: tuple[int, ...] = ()
     """Other numbers of slots that fit the picture about as well."""
+    top_in_doubt: bool = False
+    """True where the picture is so tilted that a neighbour of slot A could be the top one."""
     in_game: bool = True
     """False for a diagram, where colours mean nothing and values have no upper limit."""
 
     @property
     def digits(self) -> tuple[int | None, ...]:
         return tuple(slot.digit for slot in self.slots)
+
+    @property
+    def doubtful(self) -> tuple[int, ...]:
+        return tuple(index for index, slot in enumerate(self.slots) if slot.doubt)
+
+    def with_slot(self, index: int, slot: SlotReading) -> "ClockReading":
+        return replace(self, slots=(*self.slots[:index], slot, *self.slots[index + 1 :]))
+
+    def doubting(self, index: int, doubt: str) -> "ClockReading":
+        """With this doubt on a slot, unless it has one already."""
+        slot = self.slots[index]
+        return self if slot.doubt else self.with_slot(index, slot.doubted(doubt))

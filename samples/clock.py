@@ -1,0 +1,57 @@
+"""Seeded pictures of the game's clock, each with its answer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from tokivision.solver.clock import first_order
+from tokivision.vision.arrays import Array, Image
+from tokivision.vision.geometry import project
+
+from . import conditions
+from .stage import Stage
+
+_SPOILERS = {
+    "clean": conditions.clean,
+    "jpeg": conditions.jpeg,
+    "small": conditions.small,
+    "soft": conditions.soft,
+    "washed": conditions.washed,
+    "boxed": conditions.boxed,
+    "ultrawide": conditions.ultrawide,
+    "4k": conditions.uhd,
+    "desktop": conditions.desktop,
+    "tv-photo": conditions.tv_photo,
+}
+CONDITIONS = (*_SPOILERS, "midgame")
+
+
+@dataclass(frozen=True)
+class Sample:
+    image: Image
+    digits: tuple[int, ...]
+    played: tuple[int, ...]
+    centres: Array
+
+
+def deal(rng: Generator, count: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """A clock as the game deals it, and an order that wins it."""
+    while True:
+        digits = tuple(rng.integers(1, count // 2 + 1, count).tolist())
+        if order := first_order(digits):
+            return digits, order
+
+
+def render(seed: int, condition: str, count: int | None = None) -> Sample:
+    """A mid-game picture keeps three discs or more, and is in any of the other conditions."""
+    rng = np.random.default_rng([seed, CONDITIONS.index(condition)])
+    digits, order = deal(rng, count or int(rng.integers(5, 14)))
+    played, standing_on = (), None
+    if condition == "midgame":
+        played = order[: rng.integers(1, len(order) - 2)]
+        standing_on = played[-1] if rng.random() < 0.5 else None
+        condition = str(rng.choice(list(_SPOILERS)))
+    stage = Stage(rng, digits)
+    image, moved = _SPOILERS[condition](rng, stage.frame(played, standing_on=standing_on))
+    return Sample(image, digits, played, project(moved, stage.centres()))

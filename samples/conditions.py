@@ -1,0 +1,134 @@
+"""What happens to a frame on its way from the game to a player's file.
+
+Each condition returns the new image, and the homography from the frame to it.
+"""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from tokivision.vision.arrays import Array, Image
+from tokivision.vision.geometry import place, project, rescaling, turn
+from tokivision.vision.lettering import put_text
+
+from .paint import arc, clouds, colour, fill, to_bytes
+
+Shot = tuple[Image, Array]
+
+
+def clean(rng: Generator, frame: Image) -> Shot:
+    return _compressed(frame, rng.uniform(85, 97)), np.eye(3)
+
+
+def jpeg(rng: Generator, frame: Image) -> Shot:
+    return _compressed(frame, rng.uniform(12, 35)), np.eye(3)
+
+
+def small(rng: Generator, frame: Image) -> Shot:
+    image, moved = _resized(frame, 512, 288)
+    return _compressed(image, rng.uniform(70, 92)), moved
+
+
+def soft(rng: Generator, frame: Image) -> Shot:
+    """A console's picture as a guide prints it: small, blurred and greyish."""
+    image, moved = _resized(frame, 600, 350)
+    image = _faded(cv2.GaussianBlur(image, (0, 0), rng.uniform(0.5, 0.9)), rng.uniform(0.7, 0.9))
+    return _compressed(_levels(image, rng.uniform(5, 25), 240), rng.uniform(70, 90)), moved
+
+
+def washed(rng: Generator, frame: Image) -> Shot:
+    image = _levels(_faded(frame, rng.uniform(0.6, 1)), rng.uniform(16, 70), rng.uniform(200, 240))
+    return _compressed(image, 85), np.eye(3)
+
+
+def boxed(rng: Generator, frame: Image) -> Shot:
+    """In a 4:3 picture: squeezed to fill it, or between black bars."""
+    height = int(rng.choice([540, 720]))
+    image, moved = _resized(frame, 960, height)
+    return _pasted(image, moved, np.zeros((720, 960, 3), np.uint8), 0, (720 - height) // 2)
+
+
+def ultrawide(rng: Generator, frame: Image) -> Shot:
+    """On a 21:9 screen: stretched to fill it, or between black bars."""
+    width = int(rng.choice([1920, 2560]))
+    image, moved = _resized(frame, width, 1080)
+    return _pasted(image, moved, np.zeros((1080, 2560, 3), np.uint8), (2560 - width) // 2, 0)
+
+
+def uhd(rng: Generator, frame: Image) -> Shot:
+    return _resized(clean(rng, frame)[0], 3840, 2160)
+
+
+def desktop(rng: Generator, frame: Image) -> Shot:
+    """A window among icons and text."""
+    screen = cv2.resize(to_bytes(clouds(rng, 96, 54, 4, 3) * rng.uniform(40, 255)), (1920, 1080))
+    for x, y in rng.uniform(0, (1920, 1080), (25, 2)):
+        fill(screen, arc((x, y), rng.uniform(12, 30)), colour(rng.uniform(0, 360), 0.7, 0.9))
+        put_text(screen, "Notes 2 of 13", (x, y + 45), 11, (235, 235, 235))
+    width = int(rng.uniform(640, 1300))
+    image, moved = _resized(frame, width, width * 9 // 16)
+    left, top = rng.integers((0, 30), (1920 - width, 1080 - len(image)))
+    screen[top - 30 : top, left : left + width] = 230
+    return _pasted(image, moved, screen, left, top)
+
+
+def tv_photo(rng: Generator, frame: Image) -> Shot:
+    """A phone's photo of a television: tilt, roll, white balance, bloom, moire and glare."""
+    height, width = frame.shape[:2]
+    size = (1600, 1200)
+    tilt = np.eye(3)
+    tilt[2, :2] = rng.uniform(-0.2, 0.2, 2) / width
+    yaw = place(0, 0, rng.uniform(0.88, 1), rng.uniform(0.92, 1))
+    x, y = size * rng.uniform(0.46, 0.54, 2)
+    moved = place(x, y, rng.uniform(0.55, 0.9) * size[0] / width)
+    moved = moved @ turn(np.radians(rng.uniform(-20, 20))) @ yaw @ tilt
+    moved = moved @ place(-width / 2, -height / 2)
+
+    room = np.empty((size[1], size[0], 3), np.uint8)
+    room[:] = np.array(colour(rng.uniform(0, 60), rng.uniform(0, 0.5), rng.uniform(0.1, 0.8)))
+    bezel = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (width + 50, height + 50) - 25
+    fill(room, project(moved, bezel), (14, 14, 14))
+    screen = _as_a_camera_sees(rng, frame)
+    cv2.warpPerspective(screen, moved, size, room, borderMode=cv2.BORDER_TRANSPARENT)
+    photo = cv2.GaussianBlur(room, (0, 0), rng.uniform(0.6, 1.6))
+    grain = np.tile(rng.integers(0, rng.integers(4, 14), (300, 400, 3), np.uint8), (4, 4, 1))
+    return _compressed(cv2.add(photo, grain), rng.uniform(70, 92)), moved
+
+
+def _as_a_camera_sees(rng: Generator, frame: Image) -> Image:
+    height, width = frame.shape[:2]
+    bloom = cv2.GaussianBlur(cv2.resize(frame, (320, 180), interpolation=cv2.INTER_AREA), (0, 0), 2)
+    x, y = np.meshgrid(np.linspace(0, 1.78, 320), np.linspace(0, 1, 180))
+    glare_x, glare_y, spread = rng.uniform((0, 0, 0.02), (1.78, 1, 0.2))
+    glare = rng.uniform(0, 70) * np.exp(-((x - glare_x) ** 2 + (y - glare_y) ** 2) / spread)
+    veil = bloom * rng.uniform(0.1, 0.45) + glare[..., None] + rng.uniform(0, 20)
+    lit = cv2.add(frame, cv2.resize(to_bytes(veil), (width, height)))
+    phase = rng.uniform(60, 250) * (x + rng.uniform(-1, 1) * y + 0.2 * y * y)
+    moire = 1 + rng.uniform(0, 0.1) * np.sin(phase[..., None] + np.arange(3) * rng.uniform(0, 1))
+    warmth = rng.uniform(-0.16, 0.16)
+    gain = moire * (1 - warmth, rng.uniform(0.95, 1.05), 1 + warmth) * rng.uniform(0.8, 1.2)
+    return cv2.multiply(lit, cv2.resize(gain.astype(np.float32), (width, height)), dtype=cv2.CV_8U)
+
+
+def _compressed(image: Image, quality: float) -> Image:
+    data = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, round(quality)])[1]
+    return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
+
+
+def _resized(frame: Image, width: int, height: int) -> Shot:
+    method = cv2.INTER_AREA if width < frame.shape[1] else cv2.INTER_LINEAR
+    image = cv2.resize(frame, (width, height), interpolation=method)
+    return image, rescaling(width / frame.shape[1], height / frame.shape[0])
+
+
+def _pasted(image: Image, moved: Array, screen: Image, left: int, top: int) -> Shot:
+    screen[top : top + image.shape[0], left : left + image.shape[1]] = image
+    return screen, place(left, top) @ moved
+
+
+def _faded(image: Image, saturation: float) -> Image:
+    return cv2.transform(image, saturation * np.eye(3) + (1 - saturation) / 3)
+
+
+def _levels(image: Image, black: float, white: float) -> Image:
+    return cv2.convertScaleAbs(image, alpha=(white - black) / 255, beta=black)

@@ -1,0 +1,87 @@
+"""One disc of the game, seen from above and upright: glow, sparks and a fading glyph."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from tokivision.vision.arrays import Array
+from tokivision.vision.clock.glyphs import HUES, STROKES, draw_strokes
+
+from .paint import arc, clouds, colour, stroke
+
+SIZE = 128
+# Disc radii from the middle of the sprite to its edge; sparks go this far.
+REACH = 1.45
+_UNIT = SIZE / (2 * REACH)
+_MIDDLE = np.full(2, (SIZE - 1) / 2)
+
+
+@dataclass(frozen=True)
+class DiscStyle:
+    """The ranges take in the PC's busy discs and the PlayStation's thin pale ones, and more."""
+
+    rim_width: float
+    rim_light: float
+    rim_saturation: float
+    glow: float
+    sparks: int
+    stroke_width: float
+    saturation: float
+    fading: float
+    hue_shift: float
+
+    @classmethod
+    def random(cls, rng: Generator) -> Self:
+        return cls(
+            rim_width=rng.uniform(0.04, 0.12),
+            rim_light=rng.uniform(0.45, 1),
+            rim_saturation=rng.uniform(0.05, 0.45),
+            glow=rng.uniform(0, 1),
+            sparks=max(int(rng.integers(-8, 26)), 0),
+            stroke_width=rng.uniform(0.14, 0.28),
+            saturation=rng.uniform(0.42, 0.8),
+            fading=rng.uniform(0.2, 0.6),
+            hue_shift=rng.uniform(-4, 4),
+        )
+
+
+def halo(rng: Generator, style: DiscStyle) -> Array:
+    """The light that a disc adds to the floor, 8-bit BGR."""
+    sharp, soft = np.zeros((2, SIZE, SIZE, 3), np.uint8)
+    for _ in range(3):
+        ink = colour(rng.uniform(180, 230), 0.25, style.glow * rng.uniform(0.2, 0.6))
+        sweep = arc(_MIDDLE, rng.uniform(0.65, 0.85) * _UNIT, rng.uniform(0, 7), rng.uniform(1, 3))
+        stroke(soft, sweep, ink, 0.2 * _UNIT)
+    rim = arc(_MIDDLE, _UNIT)
+    stroke(soft, rim, colour(205, 0.55, 0.35 * style.rim_light), 0.2 * _UNIT)
+    for _ in range(rng.integers(1, 4)):
+        flare = arc(_MIDDLE, 1.07 * _UNIT, rng.uniform(0, 7), rng.uniform(0.3, 1.2))
+        stroke(soft, flare, colour(230, 0.06, rng.uniform(0.5, 1)), rng.uniform(0.1, 0.25) * _UNIT)
+    stroke(sharp, arc(_MIDDLE, 1.17 * _UNIT), colour(220, 0.1, 0.3 * style.glow), 1)
+    inner = arc(_MIDDLE, rng.uniform(0.68, 0.8) * _UNIT, rng.uniform(0, 7), rng.uniform(1, 6))
+    stroke(sharp, inner, colour(38, 0.6, rng.uniform(0.1, 0.3 + 0.5 * style.glow)), 2)
+    rim_ink = colour(195, style.rim_saturation, 0.8 * style.rim_light * rng.uniform(0.75, 1))
+    stroke(sharp, rim, rim_ink, style.rim_width * _UNIT - 1)
+    for _ in range(style.sparks):
+        angle, start = rng.uniform(0, 7), rng.uniform(0.55, 1.1)
+        ray = np.outer([start, start + rng.uniform(0.1, 0.33)], [np.cos(angle), np.sin(angle)])
+        ink = colour(rng.uniform(32, 58), rng.uniform(0.3, 0.65), rng.uniform(0.3, 0.9))
+        stroke(sharp, _MIDDLE + ray * _UNIT, ink, rng.uniform(1, 2))
+    return cv2.add(cv2.GaussianBlur(soft, (0, 0), 2), cv2.GaussianBlur(sharp, (0, 0), 0.8))
+
+
+def glyph(rng: Generator, style: DiscStyle, digit: int) -> Array:
+    """8-bit BGRA. The strokes are bent and turned, so that they never equal the reader's."""
+    bend = np.eye(2) * rng.uniform(0.93, 1.07) + rng.normal(0, 0.025, (2, 2))
+    strokes = [(line + rng.normal(0, 0.018, np.shape(line))) @ bend for line in STROKES[digit]]
+    ink = draw_strokes(strokes, SIZE, REACH, style.stroke_width)
+    hue = HUES[digit] + style.hue_shift + rng.uniform(-6, 6)
+    vivid = np.array(colour(hue, style.saturation * rng.uniform(0.85, 1.1), rng.uniform(0.7, 1)))
+    dull = np.array(colour(rng.uniform(10, 35), rng.uniform(0, 0.4), rng.uniform(0.3, 0.45)))
+    patches = clouds(rng, SIZE, SIZE, int(rng.integers(5, 10)))
+    faded = np.clip((np.quantile(patches[ink > 0.5], style.fading) - patches) * 4 + 0.5, 0, 0.88)
+    paint = vivid + faded[..., None] * (dull - vivid)
+    return np.dstack([paint, ink * 255 * rng.uniform(0.85, 1)]).astype(np.uint8)

@@ -1,0 +1,177 @@
+"""An imitation of the game's clock: an oblique floor with discs, hands, a figure and a HUD."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from tokivision.solver.clock import hands_after
+from tokivision.vision.arrays import Array, Image
+from tokivision.vision.clock.reading import on_floor, slot_bearings
+from tokivision.vision.geometry import place, project, turn
+from tokivision.vision.lettering import put_text
+
+from . import disc
+from .paint import arc, clouds, colour, fill, stroke, to_bytes
+
+# The floor is painted from above, this many pixels to a ring radius and radii to its edge.
+_UNIT = 200
+_REACH = 1.9
+_SIZE = round(2 * _REACH * _UNIT)
+_TO_TEXTURE = place(_SIZE / 2, _SIZE / 2, _UNIT)
+_MIDDLE = _TO_TEXTURE[:2, 2]
+# Half of a hand's outline: (distance from the pivot, half width), in hand lengths.
+_HAND = np.array([(0, 0.01), (0.5, 0.06), (0.58, 0.12), (0.68, 0.07), (0.75, 0.11), (1, 0)])
+_TITLES = ("TEMPORAL RIFT", "FAILLE TEMPORELLE", "ZEITVERZERRUNG", "THE HANDS OF TIME")
+
+
+class Stage:
+    """One clock in one random look. Its frames differ only as the game goes on."""
+
+    def __init__(
+        self, rng: Generator, digits: Sequence[int], size: tuple[int, int] = (1280, 720)
+    ) -> None:
+        self.digits = tuple(digits)
+        self.size = size
+        self.camera = _camera(rng, size)
+        self.rims_remain = bool(rng.random() < 0.4)
+        self._disc_radius = rng.uniform(0.195, 0.225)
+        self._glyph_lift = rng.uniform(0, 0.035)
+        style = disc.DiscStyle.random(rng)
+        self._halos = [disc.halo(rng, style) for _ in digits]
+        self._glyphs = [disc.glyph(rng, style, digit) for digit in digits]
+        self._floor = _floor(rng)
+        self._sky = _sky(rng, size)
+        self._gold = colour(rng.uniform(42, 58), rng.uniform(0.25, 0.6), rng.uniform(0.7, 1))
+        self._hand_length = rng.uniform(0.49, 0.57)
+        self._clothes = [colour(hue, 0.4, rng.uniform(0.4, 0.8)) for hue in (350, 20, 340)]
+        self._figure_at = on_floor(rng.uniform(2, 4.3), rng.uniform(0.35, 0.65))
+        self._title = str(rng.choice(_TITLES))
+        self._hud_shift = rng.uniform(-0.03, 0.03, 2)
+
+    def centres(self) -> Array:
+        return project(self.camera, on_floor(slot_bearings(len(self.digits))))
+
+    def hands(self, played: Sequence[int]) -> tuple[int, ...]:
+        if not played:
+            return (0,)
+        return hands_after(len(self.digits), played[-1], self.digits[played[-1]])
+
+    def frame(
+        self, played: Sequence[int] = (), *, standing_on: int | None = None, sway: float = 0
+    ) -> Image:
+        """The screen after these moves. `sway` is the camera's phase, in radians."""
+        drift = 0.02 * np.sin(sway), 0.012 * np.sin(1.4 * sway)
+        camera = self.camera @ place(*drift) @ turn(0.02 * np.sin(0.7 * sway))
+        bearings = slot_bearings(len(self.digits))
+        floor = self._floor.copy()
+        for slot, bearing in enumerate(bearings):
+            if slot not in played or self.rims_remain:
+                self._paint_disc(floor, slot, bearing, with_glyph=slot not in played)
+        for slot in self.hands(played):
+            self._paint_hand(floor, bearings[slot])
+        seen = cv2.warpPerspective(floor, camera @ np.linalg.inv(_TO_TEXTURE), self.size)
+        image = cv2.max(seen, self._sky)
+        feet = self._figure_at if standing_on is None else on_floor(bearings[standing_on])
+        self._paint_figure(image, camera, feet)
+        self._paint_hud(image)
+        return image
+
+    def _paint_disc(self, floor: Image, slot: int, bearing: float, *, with_glyph: bool) -> None:
+        scale = self._disc_radius * _UNIT * 2 * disc.REACH / disc.SIZE
+        side = round(disc.SIZE * scale) + 12
+        centre = project(_TO_TEXTURE, on_floor(bearing))
+        left, top = (centre - side / 2).astype(int)
+        patch = floor[top : top + side, left : left + side]
+
+        def laid(sprite: Array, lift: float) -> Array:
+            where = place(centre[0] - left, centre[1] - top - lift * _UNIT, scale) @ turn(bearing)
+            where = where @ place((1 - disc.SIZE) / 2, (1 - disc.SIZE) / 2)
+            return cv2.warpAffine(sprite, where[:2], (side, side))
+
+        patch[:] = cv2.add(patch, laid(self._halos[slot], 0))
+        if with_glyph:
+            # Digits float over the floor, so the camera sees them displaced.
+            glyph = laid(self._glyphs[slot], self._glyph_lift)
+            opacity = glyph[..., 3].astype(np.float32) / 255
+            patch[:] = cv2.blendLinear(glyph[..., :3].copy(), patch, opacity, 1 - opacity)
+
+    def _paint_hand(self, floor: Image, bearing: float) -> None:
+        to_texture = _TO_TEXTURE @ turn(bearing) @ place(0, 0, self._hand_length)
+        side = _HAND[:, ::-1] * (1, -1)
+        fill(floor, project(to_texture, np.vstack([side, side[::-1] * (-1, 1)])), self._gold)
+        for hole in ((0, -0.84), (0.04, -0.73), (-0.04, -0.73), (0, -0.62)):
+            fill(floor, project(to_texture, arc(hole, 0.018)), (20, 40, 50))
+
+    def _paint_figure(self, image: Image, camera: Array, feet: Array) -> None:
+        here, beside = project(camera, np.array([feet, feet + np.array([0.26, 0])]))
+        height = float(np.linalg.norm(beside - here))
+        legs, arms, hair = self._clothes
+        for ends, ink, width in (
+            (((-0.07, 0), (-0.05, -0.5)), legs, 0.07),
+            (((0.08, 0), (0.05, -0.5)), legs, 0.07),
+            (((-0.15, -0.45), (-0.09, -0.78), (0.09, -0.78), (0.17, -0.45)), arms, 0.05),
+            (((0, -0.5), (0, -0.72)), legs, 0.18),
+            (((0, -0.88), (0, -0.93)), hair, 0.15),
+        ):
+            stroke(image, here + height * np.array(ends), ink, width * height)
+
+    def _paint_hud(self, image: Image) -> None:
+        for text, at in (
+            (self._title, (0.1, 0.15)),
+            ("Start the Clock", (0.63, 0.87)),
+            ("Retry   L1+R1 Give Up", (0.63, 0.92)),
+        ):
+            x, y = (at + self._hud_shift) * self.size
+            put_text(image, text, (x + 2, y + 2), 0.025 * self.size[1], (0, 0, 0), align=0)
+            put_text(image, text, (x, y), 0.025 * self.size[1], (215, 215, 215), align=0)
+
+
+def _camera(rng: Generator, size: tuple[int, int]) -> Array:
+    """Floor to image. The game's own has a squash of 0.67 and a recession of 0.27."""
+    width, height = size
+    squash, recession = rng.uniform(0.58, 0.76), rng.uniform(0.2, 0.33)
+    # The nearest disc may run a little past the bottom edge, as it does on the PlayStation.
+    near, far = 1.13 * squash / (1 - 1.13 * recession), 1.35 * squash / (1 + 1.35 * recession)
+    radius = rng.uniform(0.72, 0.97) * height / (near + far)
+    y = far * radius + rng.uniform(0.3, 1) * (height - (near + far) * radius)
+    view = np.array([[1, 0, 0], [0, squash, 0], [rng.uniform(-0.02, 0.02), -recession, 1]])
+    centre = place(width / 2 + rng.uniform(-0.1, 0.1) * height, y, radius)
+    return centre @ turn(rng.uniform(-0.05, 0.05)) @ view @ turn(rng.uniform(-0.07, 0.07))
+
+
+def _floor(rng: Generator) -> Image:
+    floor = np.zeros((_SIZE, _SIZE, 3), np.uint8)
+    tint, grey = rng.uniform(200, 270), rng.uniform(0.12, 0.3)
+    inner, outer = rng.uniform(0.69, 0.74) * _UNIT, rng.uniform(1.24, 1.31) * _UNIT
+    rim_light = rng.uniform(0.1, 0.9)
+    for radius, hue in ((1.34, 38), (1.38, 228), (1.42, 228), (1.48, 42)):
+        for _ in range(3):
+            sweep = arc(_MIDDLE, radius * _UNIT, rng.uniform(0, 7), rng.uniform(0.5, 3))
+            stroke(floor, sweep, colour(hue, 0.55, rim_light * rng.uniform(0.4, 1)), 2)
+    for bearing in np.linspace(0, 2 * np.pi, 200):
+        tick = project(_TO_TEXTURE, on_floor(np.full(2, bearing), np.array([1.33, 1.43])))
+        stroke(floor, tick, colour(228, 0.45, 0.7 * rim_light), 1)
+    walkway = np.array([(-0.2, -_REACH), (0.2, -_REACH), (0.2, _REACH), (-0.2, _REACH)])
+    fill(floor, project(_TO_TEXTURE, walkway), colour(tint, 0.25, grey * rng.uniform(0.8, 1.5)))
+    fill(floor, arc(_MIDDLE, outer), colour(tint, rng.uniform(0, 0.3), grey))
+    fill(floor, arc(_MIDDLE, inner), colour(tint, 0.3, grey * rng.uniform(0, 0.5)))
+    for _ in range(2):
+        gleam = arc(_MIDDLE, inner - 4, rng.uniform(0, 7), rng.uniform(0.3, 1.5))
+        stroke(floor, gleam, colour(rng.uniform(0, 360), 0.2, rng.uniform(0.1, 0.6)), 2)
+    hub = colour(rng.uniform(205, 230), rng.uniform(0.3, 0.65), rng.uniform(0.25, 0.6))
+    for radius, width in ((0.24, 1), (0.2, 6), (0.14, 1), (0.07, 1)):
+        stroke(floor, arc(_MIDDLE, radius * _UNIT), hub, width)
+    mottle = 1 + rng.uniform(0.05, 0.35) * (clouds(rng, _SIZE, _SIZE, 50) - 0.5)
+    return cv2.multiply(floor, cv2.merge([mottle] * 3), dtype=cv2.CV_8U)
+
+
+def _sky(rng: Generator, size: tuple[int, int]) -> Image:
+    """Nebulae, brighter towards the sides, and stars. It shows through the floor's dark parts."""
+    across = np.abs(np.linspace(-1, 1, 160, dtype=np.float32))[None, :, None]
+    nebula = clouds(rng, 160, 90, 8, 3) * clouds(rng, 160, 90, 30)[..., None]
+    sky = cv2.resize(to_bytes(nebula * (10 + rng.uniform(0, 130) * across**3)), size)
+    for x, y in rng.integers(0, size, (80, 2)):
+        sky[y : y + 2, x : x + 2] = colour(rng.uniform(150, 260), 0.4, rng.uniform(0.1, 0.5))
+    return sky

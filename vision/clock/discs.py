@@ -1,0 +1,112 @@
+"""Decide what each tile shows: a digit, a cleared slot, or something not to be trusted."""
+
+from functools import cache
+
+import numpy as np
+
+from ..arrays import Array
+from .evidence import brightest, weigh
+from .reading import SlotReading, on_floor, slot_bearings
+from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
+
+# The confidence of a reading that only just passes every test. Anything less is a doubt.
+SURE = 0.9
+
+# A digit's score is its shape plus this much of its colour.
+_COLOUR_WORTH = 0.35
+# Each test of a digit: the least that passes, and the further amount that is worth a factor of
+# e in odds. On real discs, even blurred and faded, 99 in 100 pass each with that much to spare.
+_SHAPE = 0.47, 0.04
+_COLOUR = 0.2, 0.08
+_LEAD = 0.13, 0.04
+# Colour may settle a near tie between shapes, but not overrule a shape that is plainly better.
+_SHAPE_LEAD = -0.035, 0.025
+# Below this score, the best digit is not even offered as a guess.
+_MIN_GUESS = 0.66
+
+# Shares of the picture's contrast. Bare floor stays within the first; a rim exceeds the second.
+_BARE = 0.13
+_LIT = 0.16
+# Every digit crosses the middle of its disc, with at least this share of the contrast.
+_MIN_INK = 0.085
+# Neighbours light up to a third of an empty slot's rim; a real one is lit nearly all round.
+_MIN_RIM = 0.55
+# The player hides up to a third of a slot.
+_MIN_BARE = 0.62
+_MIN_SHOWN = 0.7
+
+_CORE = TILE_RADII < 0.45
+_DISC = TILE_RADII < 0.95
+
+
+def read_discs(tiles: Tiles) -> list[SlotReading]:
+    evidence = weigh(tiles)
+    light = brightest(tiles.pixels - tiles.floors[:, None, None]) / tiles.contrast
+    rims = _lit_rims(light, tiles.shown) > _MIN_RIM
+    empty = np.where(rims, _blank(light), _bare(light, tiles))
+    shown = tiles.shown[:, _DISC].mean(axis=1) > _MIN_SHOWN
+
+    slots = []
+    for index in range(len(light)):
+        slot = _digit(evidence.shape[index], evidence.colour[index])
+        if not shown[index]:
+            slot = slot.doubted("is cut off by the picture's edge")
+        elif empty[index] and slot.doubt:
+            slot = SlotReading(None, 0.99)
+        elif slot.digit and (empty[index] or not rims[index]):
+            slot = slot.doubted(f"could be {slot.digit} or cleared")
+        slots.append(slot)
+    return slots
+
+
+def _digit(shape: Array, colour: Array) -> SlotReading:
+    scores = shape + _COLOUR_WORTH * colour
+    best, second = np.argsort(-scores)[:2].tolist()
+    if scores[best] < _MIN_GUESS:
+        return SlotReading(None, 0.0, "is covered or unreadable")
+    shape_rival = max((digit for digit in range(len(shape)) if digit != best), key=shape.item)
+    spare, doubt = min(
+        ((value - least) / unit, doubt)
+        for value, (least, unit), doubt in (
+            (shape[best], _SHAPE, f"is unclear, perhaps {best + 1}"),
+            (colour[best], _COLOUR, f"has the shape of {best + 1} but not its colour"),
+            (scores[best] - scores[second], _LEAD, f"could be {best + 1} or {second + 1}"),
+            (
+                shape[best] - shape[shape_rival],
+                _SHAPE_LEAD,
+                f"could be {best + 1} or {shape_rival + 1}",
+            ),
+        )
+    )
+    odds = SURE / (1 - SURE) * np.exp(spare)
+    return SlotReading(best + 1, float(odds / (1 + odds)), doubt if spare < 0 else None)
+
+
+def _lit_rims(light: Array, shown: Array) -> Array:
+    """The share of each rim, as far as the picture shows it, that is brighter than the floor."""
+    x, y = _rim_pixels()
+    seen = shown[:, y, x].all(axis=1)
+    return ((light[:, y, x].max(axis=1) > _LIT) & seen).sum(axis=1) / np.maximum(
+        seen.sum(axis=1), 1
+    )
+
+
+def _blank(light: Array) -> Array:
+    """Whether the middle of each disc is dark and even: a rim with no digit in it."""
+    low, high = np.quantile(light[:, _CORE], [0.15, 0.92], axis=1)
+    return (high - low < _MIN_INK) & (high < 2 * _BARE)
+
+
+def _bare(light: Array, tiles: Tiles) -> Array:
+    """Whether each slot is mostly the band's own grey. A dark cover is nearer the hole's."""
+    band = np.median(tiles.floors.mean(axis=1))
+    grey_enough = tiles.pixels[:, _DISC].mean(axis=-1) > (band + tiles.hole.mean()) / 2
+    return ((light[:, _DISC] < _BARE) & grey_enough).mean(axis=1) > _MIN_BARE
+
+
+@cache
+def _rim_pixels() -> tuple[Array, Array]:
+    """Tile columns and rows, (radii, rays)."""
+    points = on_floor(slot_bearings(32), np.array([[0.92], [0.98], [1.04], [1.1]]))
+    pixels = ((points / TILE_REACH + 1) * TILE_SIZE / 2).astype(int)
+    return pixels[..., 0], pixels[..., 1]

@@ -1,0 +1,107 @@
+"""How much a tile looks like each digit, by shape and by colour. Either can catch the other."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from ..arrays import Array
+from .glyphs import HUES, STROKES, draw_strokes
+from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
+
+# Further out than this many disc radii, the glow drowns the strokes.
+_INSIDE = (TILE_RADII < 0.76).ravel()
+_CORE = TILE_RADII < 0.6
+# In disc radii: between the PlayStation's 0.15 and the PC's 0.25.
+_STROKE_WIDTH = 0.2
+# In tile pixels. Digits float above the floor, which displaces them by up to 0.2 disc radii.
+_MAX_SHIFT = 3
+# In tile pixels: light spread wider than this is glow, not a stroke.
+_GLOW_SPREAD = 3.0
+# Degrees, for 1 to 6: about half of the way to the nearest other digit's hue.
+_HUE_TOLERANCES = np.array([14, 14, 28, 24, 19, 22])
+# The floor's tint is partly the picture's own cast, which a stroke shares, and partly not.
+_SHARED_TINT = 0.6
+# Grey levels between a pixel's channels, below which its hue is mostly noise.
+_FAINT_CHROMA = 7.0
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Each is (discs, 6), for the digits 1 to 6."""
+
+    shape: Array
+    """Correlation with the digit's strokes, up to 1."""
+    colour: Array
+    """The share of the colour under those strokes that has the digit's hue."""
+
+
+def weigh(tiles: Tiles) -> Evidence:
+    matchers, strokes = _templates()
+    light = tiles.pixels - tiles.floors[:, None, None]
+    matches = (_ink(light) @ matchers).reshape(len(light), len(HUES), -1)
+    under = strokes[np.arange(len(HUES)), matches.argmax(axis=-1)]
+
+    tinted = tiles.pixels.reshape(len(light), -1, 3)[:, _INSIDE]
+    tinted = tinted - _SHARED_TINT * tiles.floors[:, None]
+    hue, _, chroma = cv2.split(
+        cv2.cvtColor(tinted - _darkest(tinted)[..., None], cv2.COLOR_BGR2HSV)
+    )
+    # Cubed, so that the vivid part of a stroke outweighs the part that fades to brown.
+    weights = under * (chroma * chroma * chroma)[:, None]
+    agreement = (weights * _hue_likeness()[:, hue.astype(int)].swapaxes(0, 1)).sum(axis=-1)
+    colour = agreement / (weights.sum(axis=-1) + under.sum(axis=-1) * _FAINT_CHROMA**3)
+    return Evidence(matches.max(axis=-1), colour)
+
+
+def brightest(pixels: Array) -> Array:
+    return np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+
+
+def _darkest(pixels: Array) -> Array:
+    return np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+
+
+def _ink(light: Array) -> Array:
+    """What could be a stroke, of any hue: vivid, or at least brighter than the floor."""
+    top = brightest(light)
+    core = np.sort(top[:, _CORE])
+    # A white flare counts for no more than a stroke does.
+    ceiling = np.maximum(core[:, round(0.8 * core.shape[1])], 0)
+    ink = top - _darkest(light) + 0.5 * np.clip(top, 0, ceiling[:, None, None])
+    return _normalised(np.sqrt(ink + 3))
+
+
+def _normalised(pictures: Array) -> Array:
+    """Each tile's inside, less its glow, as a vector of length 1 and mean 0."""
+    blur = _blur_matrix()
+    detail = (pictures - blur @ pictures @ blur.T).reshape(len(pictures), -1)[:, _INSIDE]
+    detail -= detail.mean(axis=1, keepdims=True)
+    return detail / (np.linalg.norm(detail, axis=1, keepdims=True) + 1e-3)
+
+
+@cache
+def _blur_matrix() -> Array:
+    """Multiplying by this on both sides blurs a whole stack of tiles at once."""
+    return cv2.GaussianBlur(np.eye(TILE_SIZE, dtype=np.float32), (1, 0), 0, sigmaY=_GLOW_SPREAD)
+
+
+@cache
+def _hue_likeness() -> Array:
+    """(6, 361): how near each whole degree is to each digit's hue."""
+    apart = (np.arange(361) - np.array(list(HUES.values()))[:, None] + 180) % 360 - 180
+    return np.exp(-0.5 * (apart / _HUE_TOLERANCES[:, None]) ** 2).astype(np.float32)
+
+
+@cache
+def _templates() -> tuple[Array, Array]:
+    """Every digit at every shift: as matchers (pixels, 6 x shifts), and as (6, shifts, pixels)."""
+    drawn = [
+        draw_strokes(lines, TILE_SIZE, TILE_REACH, _STROKE_WIDTH) for lines in STROKES.values()
+    ]
+    soft = [np.pad(cv2.GaussianBlur(ink, (0, 0), 0.7), _MAX_SHIFT) for ink in drawn]
+    shifted = np.lib.stride_tricks.sliding_window_view(soft, (1, TILE_SIZE, TILE_SIZE))
+    shifted = shifted.reshape(-1, TILE_SIZE, TILE_SIZE)
+    strokes = shifted.reshape(len(drawn), -1, TILE_SIZE**2)[..., _INSIDE] ** 2
+    return _normalised(shifted).T, np.ascontiguousarray(strokes)

@@ -1,0 +1,129 @@
+"""Fit the floor's homography to the ring as a whole: the hole's edge and every disc's rim."""
+
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from ..arrays import Array
+from ..geometry import project
+from .holes import HOLE_RADIUS
+from .reading import DISC_RADIUS, bearing_of, on_floor, slot_bearings
+from .view import View
+
+_RIM_RAYS = on_floor(slot_bearings(20))
+_HOLE_RAYS = on_floor(slot_bearings(48))
+# Along a ray, in ring radii: the step between samples, about a pixel and a half of the view.
+_STEP = 0.0105
+# In ring radii: how far a good point lies from its circle. Further ones count less and less.
+_SCATTER = 0.012
+# How much each unknown may change in one step before that costs as much as one bad point:
+# shift (2), stretch and turn (4), perspective (2), the discs' radius and the hole's.
+_FREEDOM = np.array([0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.01, 0.01, 0.003, 0.003])
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    floor: Array
+    """The homography from floor to image."""
+    bearings: Array = field(default_factory=lambda: np.empty(0))
+    """Of the discs that are seen."""
+    disc_radius: float = DISC_RADIUS
+    hole_radius: float = HOLE_RADIUS
+
+
+def refine(
+    view: View, fit: Fit, *, reach: float, centres: Array | None = None, slide: bool = True
+) -> Fit:
+    """Look for each edge within `reach` ring radii of where it should be, and fit to them all.
+
+    `centres` are floor points to look for the rims around, in place of the fit's own discs.
+    With `slide`, each disc may move along the ring; without, the bearings are known.
+    """
+    if centres is None:
+        centres = on_floor(fit.bearings)
+    offsets = np.arange(-round(reach / _STEP), round(reach / _STEP) + 1) * _STEP
+    hole, hole_weights = _hole_edge(view, fit, offsets)
+    rims, rim_weights = _rim_points(view, fit, centres, offsets)
+    edges = project(fit.floor, np.vstack([hole, rims.reshape(-1, 2)]))
+    weights = np.concatenate([hole_weights, rim_weights.ravel()])
+    fit = replace(fit, bearings=bearing_of(centres))
+    for scatter in (4 * _SCATTER, 2 * _SCATTER, _SCATTER):
+        fit = _step(fit, edges, weights, scatter, slide=slide)
+    return fit
+
+
+def _hole_edge(view: View, fit: Fit, offsets: Array) -> tuple[Array, Array]:
+    """Where each ray from the centre steps from dark to grey, and how much to trust that."""
+    radii = fit.hole_radius + _widened(offsets, 2)
+    shade = view.at(view.shade, fit.floor, _HOLE_RAYS[:, None] * radii[:, None])
+    # A disc may touch the hole, so the first step up wins over a greater one beyond it.
+    shade = np.minimum.accumulate(shade[:, ::-1], axis=1)[:, ::-1]
+    found, strength = _peaks(shade[:, 4:] - shade[:, :-4], offsets)
+    points = _HOLE_RAYS * (fit.hole_radius + found)[:, None]
+    return points, _trust(strength) * view.shows(fit.floor, points)
+
+
+def _rim_points(view: View, fit: Fit, centres: Array, offsets: Array) -> tuple[Array, Array]:
+    """Where each ray from each disc's centre crosses its bright rim: (discs, rays, 2)."""
+    if not len(centres):
+        return np.empty((0, 2)), np.empty(0)
+    radii = fit.disc_radius + _widened(offsets, 2)
+    rays = centres[:, None, None] + _RIM_RAYS[:, None] * radii[:, None]
+    glow = view.at(view.glow, fit.floor, rays).reshape(-1, len(radii))
+    glow = cv2.GaussianBlur(glow, (3, 1), 0)
+    found, strength = _peaks(glow[:, 2:-2] - (glow[:, 4:] + glow[:, :-4]) / 2, offsets)
+    points = centres[:, None] + _RIM_RAYS * (fit.disc_radius + found).reshape(len(centres), -1, 1)
+    return points, _trust(strength) * view.shows(fit.floor, points).ravel()
+
+
+def _widened(offsets: Array, samples: int) -> Array:
+    half = len(offsets) // 2 + samples
+    return np.arange(-half, half + 1) * _STEP
+
+
+def _peaks(profiles: Array, offsets: Array) -> tuple[Array, Array]:
+    """Each row's peak, with a lean towards the middle: its offset and its height."""
+    favoured = np.maximum(profiles, 0) * (1 - 0.5 * (offsets / offsets[-1]) ** 2)
+    best = favoured.argmax(axis=1)
+    near = favoured * (np.abs(np.arange(len(offsets)) - best[:, None]) <= 1)
+    return near @ offsets / (near.sum(axis=1) + 1e-6), favoured.max(axis=1)
+
+
+def _trust(strength: Array) -> Array:
+    """From 0 to 1: an edge of the usual strength counts in full, and a flare no more."""
+    return np.minimum(strength / (strength.mean() + 1e-6), 1)
+
+
+def _step(fit: Fit, edges: Array, weights: Array, scatter: float, *, slide: bool) -> Fit:
+    """One damped Gauss-Newton step on the edge points' distances from their circles."""
+    count = len(fit.bearings)
+    disc = np.repeat(np.arange(-1, count), [len(_HOLE_RAYS)] + [len(_RIM_RAYS)] * count)
+    on_hole = disc < 0
+    points = project(np.linalg.inv(fit.floor), edges)
+    centres = np.vstack([on_floor(fit.bearings), (0, 0)])[disc]
+    distances = np.hypot(*(points - centres).T) + 1e-9
+    errors = distances - np.where(on_hole, fit.hole_radius, fit.disc_radius)
+
+    (x, y), (nx, ny) = points.T, (points - centres).T / distances
+    outward = nx * x + ny * y
+    columns = [nx, ny, nx * x, nx * y, ny * x, ny * y, -outward * x, -outward * y]
+    columns += [on_hole - 1.0, -1.0 * on_hole]
+    along_ring = (nx * centres[:, 1] - ny * centres[:, 0]) * slide
+    slopes = np.hstack([np.array(columns).T, along_ring[:, None] * (disc[:, None] == range(count))])
+
+    weighted = slopes.T * (weights / (1 + (errors / scatter) ** 2))
+    stiffness = (_SCATTER / np.concatenate([_FREEDOM, np.full(count, 0.3)])) ** 2
+    strain = np.zeros(len(stiffness))
+    strain[8:10] = fit.disc_radius - DISC_RADIUS, fit.hole_radius - HOLE_RADIUS
+    change = -np.linalg.solve(
+        weighted @ slopes + np.diag(stiffness), weighted @ errors + stiffness * strain
+    )
+    nudge = np.eye(3) + np.append(change[[2, 3, 0, 4, 5, 1, 6, 7]], 0).reshape(3, 3)
+    floor = fit.floor @ np.linalg.inv(nudge)
+    return Fit(
+        floor / floor[2, 2],
+        fit.bearings + change[10:],
+        fit.disc_radius + change[8],
+        fit.hole_radius + change[9],
+    )

@@ -1,0 +1,36 @@
+"""Which way the gold hands point."""
+
+import numpy as np
+
+from ..arrays import Array
+from .reading import on_floor, slot_bearings, wrapped
+from .tiles import Tiles
+from .view import View
+
+_BEARINGS = slot_bearings(144)
+# A hand runs from the pivot to 0.53 ring radii, and the player never covers the whole of that.
+_RAYS = on_floor(_BEARINGS[:, None], np.linspace(0.1, 0.46, 16))
+# A hand is pierced, so only this share of its length has to be gold.
+_SOLID = 0.7
+# Of the picture's contrast.
+_MIN_GOLD = 0.13
+# A second streak is a hand above the first share of the brighter one, and nothing below the other.
+_SURELY_A_HAND, _SURELY_NOT = 0.55, 0.36
+# More than a hand's half width, less than the angle between two of thirteen slots.
+_HAND_SPREAD = np.radians(17)
+
+
+def find_hands(view: View, floor: Array, tiles: Tiles) -> Array:
+    """The bearings of the hands: two, one where they coincide, or none if they are unclear."""
+    blue, green, red = np.moveaxis(view.at(view.colour, floor, _RAYS) - tiles.hole, -1, 0)
+    gold = np.maximum(np.minimum(red, green) - 0.55 * np.maximum(blue, 0), 0) / tiles.contrast
+    solid = np.sort(gold)[:, round((1 - _SOLID) * gold.shape[1])]
+    first = _BEARINGS[solid.argmax()]
+    others = solid * (np.abs(wrapped(_BEARINGS - first)) > _HAND_SPREAD)
+    share = others.max() / max(solid.max(), 1e-6)
+    if solid.max() < _MIN_GOLD or _SURELY_NOT < share < _SURELY_A_HAND:
+        return np.empty(0)
+    rough = np.array([first, _BEARINGS[others.argmax()]][: 1 + (share >= _SURELY_A_HAND)])
+    offsets = wrapped(_BEARINGS - rough[:, None])
+    weights = solid**2 * (np.abs(offsets) < 0.7 * _HAND_SPREAD)
+    return rough + (weights * offsets).sum(axis=1) / weights.sum(axis=1)

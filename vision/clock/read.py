@@ -1,0 +1,90 @@
+"""From a picture of the game to a reading of its clock."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Array, Image
+from ..geometry import turn
+from .discs import read_discs
+from .fit import Fit, refine
+from .hands import find_hands
+from .holes import find_holes
+from .layout import COUNTS, Layout, Sighting, likely_layouts
+from .reading import ClockReading, Ring, slot_bearings
+from .rims import find_rims
+from .tiles import cut_tiles
+from .view import View
+
+# Of the pictures tried, 99 in 100 have the clock in the first dark ellipse.
+_HOLES_TRIED = 3
+# A ring of other things has the odd one that resembles a digit, but not this share of them.
+_MIN_DIGIT_SHARE = 0.5
+
+
+def read_clock(image: Image, count: int | None = None) -> ClockReading | None:
+    """None where the game's clock is not in the picture. `count` settles the number of slots."""
+    for floor in candidate_floors(image):
+        view = View(image, floor)
+        if (fit := fit_floor(view, floor)) and (reading := _read(view, fit, count)):
+            return reading
+    return None
+
+
+def candidate_floors(image: Image) -> list[Array]:
+    return find_holes(image, _HOLES_TRIED)
+
+
+def fit_floor(view: View, rough: Array) -> Fit | None:
+    """From a rough hole to a floor with discs on it, each step searching less widely."""
+    fit = refine(view, refine(view, Fit(rough), reach=0.2), reach=0.08)
+    for slack in (0.2, 0.1):
+        if not _is_floor(fit) or not len(rims := find_rims(view, fit.floor, slack)):
+            return None
+        fit = refine(view, fit, reach=0.06, centres=rims)
+    return refine(view, fit, reach=0.04)
+
+
+def read_slots(view: View, fit: Fit, count: int) -> ClockReading:
+    """Read a floor whose slot A is at bearing 0."""
+    tiles = cut_tiles(view, fit, slot_bearings(count))
+    hands, layout = find_hands(view, fit.floor, tiles), Layout(count, 0, 0)
+    readable = len(hands) and layout.on_slots(hands).all()
+    return ClockReading(
+        Ring(fit.floor, count, fit.disc_radius),
+        tuple(read_discs(tiles)),
+        tuple(sorted(set(layout.slots_at(hands).tolist()))) if readable else None,
+    )
+
+
+def _is_floor(fit: Fit) -> bool:
+    """Whether a camera could show a floor so: all in front of it, and not edge on."""
+    floor = fit.floor
+    long, short = np.linalg.svd(floor[:2, :2] - np.outer(floor[:2, 2], floor[2, :2]))[1]
+    return bool(np.hypot(*floor[2, :2]) < 0.55 and short > 0.3 * long)
+
+
+def _read(view: View, fit: Fit, count: int | None) -> ClockReading | None:
+    tiles = cut_tiles(view, fit, fit.bearings)
+    discs = read_discs(tiles)
+    clear = [None if disc.doubt else disc.digit for disc in discs]
+    seen = Sighting(fit.bearings, clear, find_hands(view, fit.floor, tiles))
+    occupied = [disc.digit for disc in discs if not disc.cleared]
+    if not _enough_digits(occupied, seen):
+        return None
+    best, *rivals = likely_layouts(view, fit.floor, seen, [count] if count else COUNTS)
+    slots = best.slots_at(fit.bearings[best.on_slots(fit.bearings)])
+    fit = replace(fit, floor=fit.floor @ turn(best.top), bearings=slot_bearings(best.count)[slots])
+    return replace(
+        read_slots(view, refine(view, fit, reach=0.04, slide=False), best.count),
+        rival_counts=tuple(sorted({rival.count for rival in rivals} - {best.count})),
+        top_in_doubt=any(rival.count == best.count for rival in rivals),
+    )
+
+
+def _enough_digits(guesses: Sequence[int | None], seen: Sighting) -> bool:
+    """Whether these are the game's discs. With only one or two left, the hands must say so too."""
+    digits = sum(map(bool, guesses))
+    vouched = digits >= 3 or (any(seen.digits) and len(seen.hands) > 0)
+    return vouched and digits >= _MIN_DIGIT_SHARE * len(guesses)

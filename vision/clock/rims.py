@@ -1,0 +1,72 @@
+"""The discs' bright rims, sought on the floor, where they are circles of a known size."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from ..arrays import Array
+from .reading import DISC_RADIUS
+from .view import View
+from .votes import FULL_VOTE, VOTERS, Ballot, Voter, ellipse_voters
+
+# The floor is seen from above at this many pixels to a ring radius, and radii to its edge.
+_SCALE = 56
+_EXTENT = 1.4
+# A rough floor stretches the discs: (width, height) in disc radii.
+_STRETCHES = ((1, 1), (0.88, 0.88), (1.12, 1.12), (1, 0.86), (1, 1.14))
+# Of the brightest rims' contrast: a line this strong has a full vote.
+_CLEAR_LINE = 0.15
+# Of a perfect rim's score. Real ones reach 0.55 and bare floor stays under 0.3.
+_MIN_SCORE = 0.45
+# Of the best rim's score. The gap between two discs, which they half enclose, stays under this.
+_MIN_SHARE = 0.74
+# In ring radii. Thirteen discs stand 0.48 apart.
+_MIN_SPACING = 0.36
+
+
+def find_rims(view: View, floor: Array, slack: float) -> Array:
+    """Floor centres (discs, 2) of the rims that lie within `slack` of the ring."""
+    grid, distances = _grid()
+    above = view.at(view.glow, floor, grid)
+    ballot = Ballot(_line_votes(above), round(1.2 * DISC_RADIUS * _SCALE))
+    best = ballot.count(_outlines()).max(axis=0).astype(np.float32)
+    # The votes' tolerance flattens each peak; smoothing finds its middle.
+    scores = cv2.blur(best, (3, 3)) * (np.abs(distances - 1) < slack) / (VOTERS * FULL_VOTE)
+    peaks = scores == cv2.dilate(scores, np.ones((7, 7), np.uint8))
+    peaks &= scores > max(_MIN_SCORE, _MIN_SHARE * scores.max())
+    centres = grid[peaks][np.argsort(-scores[peaks])]
+    apart = np.linalg.norm(centres[:, None] - centres, axis=-1)
+    kept: list[int] = []
+    for index, row in enumerate(apart):
+        if (row[kept] > _MIN_SPACING).all():
+            kept.append(index)
+    return centres[kept]
+
+
+def _line_votes(above: Array) -> list[Array]:
+    """For each facing, whether a bright line faces that way here, less one across it."""
+    smooth = cv2.GaussianBlur(above, (3, 3), 0.6)
+    padded = cv2.copyMakeBorder(smooth, 2, 2, 2, 2, cv2.BORDER_REPLICATE)
+    size = len(above)
+    ridges = []
+    for x, y in ((2, 0), (1, 1), (0, 2), (-1, 1)):
+        sides = [padded[2 + s * y :, 2 + s * x :][:size, :size] for s in (-1, 1)]
+        ridges.append(smooth - np.maximum(*sides))
+    strong = np.quantile(np.maximum(ridges[0], ridges[2])[::3, ::3], 0.99)
+    gain = FULL_VOTE / max(_CLEAR_LINE * strong, 2)
+    votes = [np.clip(ridge * gain, 0, FULL_VOTE).astype(np.uint8) for ridge in ridges]
+    nearby = [cv2.dilate(vote, np.ones((3, 3), np.uint8)).view(np.int8) for vote in votes]
+    return [nearby[facing] - nearby[facing - 2] // 2 for facing in range(4)]
+
+
+@cache
+def _grid() -> tuple[Array, Array]:
+    steps = np.arange(-_EXTENT, _EXTENT, 1 / _SCALE)
+    grid = np.stack(np.meshgrid(steps, steps), axis=-1)
+    return grid, np.linalg.norm(grid, axis=-1)
+
+
+@cache
+def _outlines() -> list[list[Voter]]:
+    return [ellipse_voters(np.diag(stretch) * DISC_RADIUS * _SCALE) for stretch in _STRETCHES]

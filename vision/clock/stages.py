@@ -1,0 +1,89 @@
+"""A picture of each stage of the reader, for bug reports and for the docs."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from ..arrays import Array, Image
+from ..geometry import place, project
+from ..lettering import WHITE, put_text
+from .evidence import weigh
+from .fit import Fit
+from .holes import HOLE_RADIUS
+from .read import candidate_floors, fit_floor, read_clock
+from .reading import ClockReading, on_floor, slot_bearings
+from .tiles import cut_tiles
+from .view import View
+
+_MARK = (0, 225, 255)
+_FLOOR_SIZE, _FLOOR_EXTENT = 720, 1.6
+_TILE_SIZE = 144
+
+
+def stage_pictures(image: Image, count: int | None = None) -> Iterator[tuple[str, Image]]:
+    """Names and pictures, as far as the reader gets."""
+    holes = candidate_floors(image)
+    yield "1-holes", _holes(image, holes)
+    fits = (fit_floor(View(image, hole), hole) for hole in holes)
+    if fit := next(filter(None, fits), None):
+        yield "2-rims", _rims(image, fit)
+    if reading := read_clock(image, count):
+        yield "3-floor", _floor(image, reading)
+        yield "4-discs", _discs(image, reading)
+
+
+def _circle(canvas: Image, to_canvas: Array, centre: Array, radius: float) -> None:
+    outline = project(to_canvas, centre + on_floor(slot_bearings(64), radius))
+    thickness = max(canvas.shape[1] // 500, 1)
+    cv2.polylines(canvas, [outline.round().astype(np.int32)], True, _MARK, thickness, cv2.LINE_AA)
+
+
+def _holes(image: Image, holes: list[Array]) -> Image:
+    canvas = image.copy()
+    for rank, hole in enumerate(holes, 1):
+        _circle(canvas, hole, np.zeros(2), HOLE_RADIUS)
+        x, y = project(hole, np.array([0.4, 0]))
+        put_text(canvas, str(rank), (x, y), image.shape[1] / 40, _MARK)
+    return canvas
+
+
+def _rims(image: Image, fit: Fit) -> Image:
+    canvas = image.copy()
+    _circle(canvas, fit.floor, np.zeros(2), fit.hole_radius)
+    for centre in on_floor(fit.bearings):
+        _circle(canvas, fit.floor, centre, fit.disc_radius)
+    return canvas
+
+
+def _floor(image: Image, reading: ClockReading) -> Image:
+    ring = reading.ring
+    to_canvas = place(_FLOOR_SIZE / 2, _FLOOR_SIZE / 2, _FLOOR_SIZE / 2 / _FLOOR_EXTENT)
+    canvas = cv2.warpPerspective(
+        image, to_canvas @ np.linalg.inv(ring.to_image), (_FLOOR_SIZE,) * 2
+    )
+    for slot, centre in enumerate(on_floor(slot_bearings(ring.count))):
+        _circle(canvas, to_canvas, centre, ring.disc_radius)
+        if slot in (reading.hands or ()):
+            _circle(canvas, to_canvas, 0.62 * centre, 0.04)
+    return canvas
+
+
+def _discs(image: Image, reading: ClockReading) -> Image:
+    """Each upright tile, over its two best digits with their shape and colour scores."""
+    ring = reading.ring
+    fit = Fit(ring.to_image, disc_radius=ring.disc_radius)
+    tiles = cut_tiles(View(image, fit.floor), fit, slot_bearings(ring.count))
+    evidence = weigh(tiles)
+    cards = []
+    for pixels, shape, colour in zip(tiles.pixels, evidence.shape, evidence.colour, strict=True):
+        tile = cv2.resize(pixels.astype(np.uint8), (_TILE_SIZE,) * 2, interpolation=cv2.INTER_CUBIC)
+        card = cv2.copyMakeBorder(tile, 0, 44, 0, 0, cv2.BORDER_CONSTANT)
+        for row, digit in enumerate(np.argsort(-shape)[:2]):
+            line = f"{digit + 1}:  s {shape[digit]:.2f}  c {colour[digit]:.2f}"
+            put_text(card, line, (_TILE_SIZE / 2, _TILE_SIZE + 12 + 18 * row), 11, WHITE)
+        cards.append(card)
+    cards += [np.zeros_like(cards[0])] * (len(cards) % 2)
+    return np.vstack(
+        [np.hstack(half) for half in (cards[: len(cards) // 2], cards[len(cards) // 2 :])]
+    )

@@ -1,0 +1,52 @@
+"""The part of a picture that holds a clock, at the one scale that the later stages work at."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ..arrays import Array, Image
+from ..geometry import place, project, sample, shrink
+from .reading import on_floor, slot_bearings
+
+# Pixels to a ring radius: the farthest disc is still 20 pixels tall, and little more is gained.
+_SCALE = 140
+# In ring radii: past the rim, to the walkway.
+_EXTENT = 1.65
+
+
+class View:
+    """Samples a picture at floor points. Homographies given to it lead to the whole image."""
+
+    def __init__(self, image: Image, floor: Array) -> None:
+        outline = project(floor, on_floor(slot_bearings(16), _EXTENT))
+        last = np.array(image.shape[1::-1]) - 1
+        left, top = np.clip(outline.min(axis=0), 0, last).astype(int)
+        right, bottom = np.clip(outline.max(axis=0), 0, last).astype(int)
+        crop = image[top : bottom + 1, left : right + 1]
+        radius = np.linalg.norm(np.diff(project(floor, np.array([(-0.5, 0), (0.5, 0)])), axis=0))
+        self.colour, to_crop = shrink(crop, max(round(max(crop.shape[:2]) * _SCALE / radius), 1))
+        self._from_image = np.linalg.inv(to_crop) @ place(-left, -top)
+
+    @cached_property
+    def glow(self) -> Array:
+        """The blue channel: bright on the discs' rims, and dim on their yellow sparks."""
+        return cv2.extractChannel(self.colour, 0)
+
+    @cached_property
+    def shade(self) -> Array:
+        """Log brightness with the thin bright lines taken out, which leaves the floor itself."""
+        grey = cv2.blur(cv2.cvtColor(self.colour, cv2.COLOR_BGR2GRAY), (3, 3))
+        floor = cv2.morphologyEx(grey, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+        return cv2.LUT(floor, np.log(np.arange(256, dtype=np.float32) + 10))
+
+    def at(self, plane: Array, floor: Array, points: Array) -> Array:
+        """One of this view's planes at floor points (..., columns, 2), as float32."""
+        return sample(plane, project(self._from_image @ floor, points)).astype(np.float32)
+
+    def shows(self, floor: Array, points: Array) -> Array:
+        """Whether each floor point is in the picture."""
+        seen = project(self._from_image @ floor, points)
+        height, width = self.colour.shape[:2]
+        x, y = seen[..., 0], seen[..., 1]
+        return (x > -1) & (x < width) & (y > -1) & (y < height)
