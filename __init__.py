@@ -1,5 +1,6 @@
 """Turn a picture of a puzzle into its solution."""
 
+from .app.api import solve_frogs_photo, solve_image
 from .app.clock import solve_digits
 from .app.frogs import solve_frogs
 from .app.results import ClockResult, FrogsResult, Status
@@ -16,4 +17,6 @@ __all__ = [
     "UnavailableError",
     "solve_digits",
     "solve_frogs",
+    "solve_frogs_photo",
+    "solve_image",
 ]

@@ -1,8 +1,7 @@
 """The command line: parse, call app/, print."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +10,11 @@ import typer
 from . import __version__
 from .app import play as game
 from .app import terminal
-from .app.arguments import named_files
-from .app.clock import MAX_ORDERS, solve_digits
+from .app.arguments import CLIPBOARD, named_files
+from .app.clock import MAX_ORDERS, ClockOptions, solve_digits
 from .app.clock_account import clock_account
 from .app.frogs import OPENING, frogs_account, solve_frogs
-from .app.results import ClockResult, FrogsResult, Result
+from .app.results import ClockResult, FrogsResult, LcdResult, Result
 from .errors import BadInputError, TokivisionError
 from .solver.frogs import Rules
 
@@ -24,7 +23,11 @@ EXIT_INTERRUPTED = 130
 EXIT_OUTPUT_CLOSED = 141
 
 # So that a usage error's JSON has the keys of the command that was asked for.
-_RESULT_TYPES: dict[str, type[Result]] = {"solve": ClockResult, "frogs": FrogsResult}
+_RESULT_TYPES: dict[str, type[Result]] = {
+    "solve": ClockResult,
+    "frogs": FrogsResult,
+    "lcd": LcdResult,
+}
 
 # A board may start with its gap, as in -BBBBAAAAh, so nothing in it may pass for an option.
 _TAKES_A_BOARD = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -51,6 +54,13 @@ FrogRules = Annotated[
         " classic: forward only, and over the other kind only.",
     ),
 ]
+Out = Annotated[
+    str | None,
+    typer.Option(metavar="PATH", help="Write the annotated picture to this file or folder."),
+]
+NoImage = Annotated[bool, typer.Option("--no-image", help="Write no annotated picture.")]
+Show = Annotated[bool, typer.Option("--show", help="Open the annotated picture.")]
+Clipboard = Annotated[bool, typer.Option("--clipboard", help="Read the picture on the clipboard.")]
 
 # Plain help and tracebacks: rich takes longer to import than a clock takes to solve.
 app = typer.Typer(
@@ -78,9 +88,11 @@ def tokivision(
 
     \b
     Examples:
+      tokivision solve screenshot.png --show
       tokivision solve 2 3 5 4 2 2 4 1 3 2
-      tokivision frogs BBBB_AAAA
-      tokivision play
+      tokivision watch
+      tokivision serve --lan
+      tokivision frogs photo.jpg
 
     \b
     Exit codes:
@@ -94,51 +106,118 @@ def tokivision(
 @app.command(context_settings={"ignore_unknown_options": True})
 def solve(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT", help="The digits, clockwise from the top.")
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="INPUT",
+            help="A picture, - for one on standard input, or the digits clockwise from the top.",
+        ),
+    ] = None,
+    clipboard: Clipboard = False,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="C=4", help="Correct a slot: C=4, or C=cleared."),
+    ] = None,
+    count: Annotated[
+        int | None, typer.Option(metavar="N", help="The number of slots, if it is in doubt.")
+    ] = None,
     all_orders: AllOrders = False,
     played: Played = "",
     labels: Labels = None,
     explain: Explain = False,
+    out: Out = None,
+    no_image: NoImage = False,
+    show: Show = False,
+    debug: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a picture of each stage of reading.")
+    ] = None,
     as_json: AsJson = False,
 ) -> int:
-    """Solve a clock.
+    """Solve a clock, from a picture or from its digits.
 
-    Slots are labelled A, B, C... clockwise from the top.
+    Slots are labelled A, B, C... clockwise from the top. For a picture, the order is also drawn
+    on a copy, NAME.solved.EXT, in the current folder.
 
     \b
     Examples:
+      tokivision solve screenshot.png --show
+      tokivision solve photo.jpg --set C=4
+      tokivision solve --clipboard
       tokivision solve 2 3 5 4 2 2 4 1 3 2
       tokivision solve 2354224132 --played "A I"
       tokivision solve 1,3,3,2,1,3 --explain
     """
-    with _errors_reported(ClockResult, as_json=as_json):
-        result = solve_digits(
-            _typed(inputs), all_orders=all_orders, played=played, labels=labels, explain=explain
+    text, files = _text_or_files(inputs or [], clipboard=clipboard)
+    if files:
+        from .app import picture_commands
+        from .app.corrections import Corrections
+        from .app.output import PictureOptions
+
+        return picture_commands.solve(
+            files,
+            Corrections(settings or (), count),
+            ClockOptions(all_orders=all_orders, played=played, labels=labels, explain=explain),
+            PictureOptions(out, no_image, show),
+            debug=debug,
+            as_json=as_json,
         )
+    if settings or count is not None:
+        raise BadInputError("--set and --count correct a picture. Type the digits as they are.")
+    result = solve_digits(
+        text, all_orders=all_orders, played=played, labels=labels, explain=explain
+    )
     return terminal.report(result, clock_account(result), as_json=as_json)
 
 
 @app.command(context_settings=_TAKES_A_BOARD)
 def frogs(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT", help="The board: A, B and _ for the gap.")
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="INPUT", help="A photo of an HP 35s, or the board: A, B and _ for the gap."
+        ),
+    ] = None,
+    clipboard: Clipboard = False,
     rules: FrogRules = Rules.HP35S,
     hint: Annotated[bool, typer.Option("--hint", help="Give only the next move.")] = False,
+    out: Out = None,
+    no_image: NoImage = False,
+    show: Show = False,
     as_json: AsJson = False,
 ) -> int:
     """Solve Leapfrogs in the fewest moves.
 
     \b
     Examples:
+      tokivision frogs photo.jpg --show
       tokivision frogs BBBB_AAAA
       tokivision frogs BBCBABAAAh --hint
       tokivision frogs BBB_AAAAA --rules classic
     """
-    with _errors_reported(FrogsResult, as_json=as_json):
-        result = solve_frogs(_typed(inputs), rules=rules, hint=hint)
+    text, files = _text_or_files(inputs or [], clipboard=clipboard)
+    if files:
+        from .app import picture_commands
+        from .app.output import PictureOptions
+
+        pictures = PictureOptions(out, no_image, show)
+        return picture_commands.frogs(files, pictures, rules=rules, hint=hint, as_json=as_json)
+    result = solve_frogs(text, rules=rules, hint=hint)
     return terminal.report(result, frogs_account(result, hint=hint), as_json=as_json)
+
+
+@app.command()
+def lcd(
+    photo: Annotated[str, typer.Argument(metavar="PHOTO", help="A photo of an HP 35s.")],
+    as_json: AsJson = False,
+) -> int:
+    """Print the two lines of an HP 35s display.
+
+    \b
+    Example:
+      tokivision lcd photo.jpg
+    """
+    from .app import picture_commands
+
+    return picture_commands.lcd(photo, as_json=as_json)
 
 
 @app.command(context_settings=_TAKES_A_BOARD)
@@ -166,12 +245,11 @@ def play(
         terminal.say(line)
 
 
-def _typed(arguments: Sequence[str]) -> str:
+def _text_or_files(arguments: Sequence[str], *, clipboard: bool) -> tuple[str, list[str]]:
     text = _joined(arguments)
-    for name in named_files(arguments):
-        cause = "this command takes typed input" if Path(name).exists() else "no such file"
-        raise BadInputError(f"{name}: {cause}.")
-    return text
+    if bool(arguments) == clipboard:
+        raise BadInputError("Give a picture, a typed puzzle or --clipboard: just one (see --help).")
+    return text, [CLIPBOARD] if clipboard else named_files(arguments)
 
 
 def _joined(arguments: Sequence[str]) -> str:
@@ -182,25 +260,17 @@ def _joined(arguments: Sequence[str]) -> str:
     return " ".join(arguments)
 
 
-@contextmanager
-def _errors_reported(
-    result_type: type[Result], source: str | None = None, *, as_json: bool
-) -> Iterator[None]:
-    """The one place where an error becomes a message and an exit code."""
-    try:
-        yield
-    except (TokivisionError, typer.TyperException) as error:
-        if isinstance(error, typer.TyperException):
-            error = BadInputError(f"{error.format_message()} (see --help)")
-        sys.exit(terminal.report(result_type.from_error(error, source), as_json=as_json))
-
-
 def main() -> None:
+    """The one place where an error that ends a command becomes a message and an exit code."""
     terminal.prepare_streams()
-    command = next(iter(sys.argv[1:]), "")
     try:
-        with _errors_reported(_RESULT_TYPES.get(command, Result), as_json="--json" in sys.argv):
+        try:
             sys.exit(app(prog_name="tokivision", standalone_mode=False))
+        except typer.TyperException as error:
+            raise BadInputError(f"{error.format_message()} (see --help)") from error
+    except TokivisionError as error:
+        result_type = _RESULT_TYPES.get(next(iter(sys.argv[1:]), ""), Result)
+        sys.exit(terminal.report(result_type.from_error(error), as_json="--json" in sys.argv))
     except KeyboardInterrupt:
         sys.exit(EXIT_INTERRUPTED)
     except terminal.OutputClosedError:

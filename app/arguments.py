@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 
 STANDARD_INPUT = "-"
+# Stands where a file name would. Windows allows no such name.
+CLIPBOARD = "<clipboard>"
 
 # A folder or a suffix, with a letter that no board has: 2/3/5 and BBBB.AAAA are typed puzzles.
 _LIKE_A_PATH = re.compile(

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +13,7 @@ from ..errors import BadInputError
 from ..vision import picture
 from ..vision.arrays import Image
 from . import terminal
+from .arguments import CLIPBOARD, STANDARD_INPUT
 from .results import Result
 
 ResultT = TypeVar("ResultT", bound=Result)
@@ -49,23 +50,45 @@ def write_picture(path: Path, image: Image) -> None:
     write_whole(path, picture.encode(image, path.suffix.lower()))
 
 
-def deliver(
-    result: ResultT, draw: Callable[[], Image], source: Path, options: PictureOptions
-) -> ResultT:
-    """Write and show the picture, and name it in the result. A failure costs only the picture."""
-    if options.skip and not options.show:
-        return result
-    path = _destination(source, tempfile.mkdtemp() if options.skip else options.out)
-    try:
-        if path.exists() and source.exists() and path.samefile(source):
-            raise BadInputError("it is the input, which is never overwritten")
-        write_picture(path, draw())
-    except (OSError, BadInputError) as error:
-        terminal.warn(f"Could not write {path}: {getattr(error, 'strerror', None) or error}.")
-        return result
-    if options.show and typer.launch(str(path.resolve())) != 0:
-        terminal.warn(f"Could not open {path} in a viewer.")
-    return replace(result, image=str(path))
+class PictureWriter:
+    """Writes one command's pictures. A failure costs only the picture, never the answer."""
+
+    def __init__(self, options: PictureOptions, inputs: Sequence[str]) -> None:
+        self._options = options
+        self._kept = [Path(name) for name in inputs]
+
+    def deliver(self, result: ResultT, draw: Callable[[], Image] | None) -> ResultT:
+        """Write and show the picture, and name it in the result."""
+        options = self._options
+        if draw is None or (options.skip and not options.show):
+            return result
+        out = tempfile.mkdtemp(prefix="tokivision-") if options.skip else options.out
+        path = _destination(_as_file(result.source or STANDARD_INPUT), out)
+        if not self._write(path, draw()):
+            return result
+        terminal.warn(f"Wrote {path}")
+        if options.show and typer.launch(str(path.resolve())) != 0:
+            terminal.warn(f"Could not open {path} in a viewer.")
+        return replace(result, image=str(path))
+
+    def write_stages(self, folder: Path, source: str, stages: Iterable[tuple[str, Image]]) -> None:
+        for stage, image in stages:
+            self._write(folder / f"{_as_file(source).stem}.{stage}.png", image)
+
+    def _write(self, path: Path, image: Image) -> bool:
+        try:
+            if path.exists() and any(kept.exists() and kept.samefile(path) for kept in self._kept):
+                raise BadInputError("it is an input, or another input's picture")
+            write_picture(path, image)
+        except (OSError, BadInputError) as error:
+            terminal.warn(f"Could not write {path}: {getattr(error, 'strerror', None) or error}.")
+            return False
+        self._kept.append(path)
+        return True
+
+
+def _as_file(source: str) -> Path:
+    return Path({STANDARD_INPUT: "stdin.png", CLIPBOARD: "clipboard.png"}.get(source, source))
 
 
 def _destination(source: Path, out: str | None) -> Path:

@@ -1,0 +1,1 @@
+"""Annotate whole folders of pictures."""

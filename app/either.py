@@ -1,0 +1,23 @@
+"""A picture of either puzzle, for the front ends that are not told which it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..vision.arrays import Image
+from . import calculator, clock_picture
+from .corrections import Corrections
+from .results import ClockResult, FrogsResult, Status
+
+
+@dataclass(frozen=True)
+class Answer:
+    result: ClockResult | FrogsResult
+    draw: Callable[[], Image] | None
+    """Draws the annotated picture, where there is anything to draw."""
+
+
+def examine(image: Image, source: str | None, corrections: Corrections | None = None) -> Answer:
+    seen = clock_picture.examine(image, source, corrections)
+    if seen.result.status is Status.NOT_FOUND and calculator.shows_calculator(image):
+        return Answer(*calculator.examine(image, source))
+    return Answer(seen.result, seen.drawer(image))

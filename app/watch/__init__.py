@@ -1,0 +1,1 @@
+"""Follow a live game, and guide the player move by move."""
