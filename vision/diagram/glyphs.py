@@ -46,7 +46,7 @@ def cut_glyph(image: Image, box: Array) -> Glyph | None:
     left, top, width, height = cv2.boundingRect(own)
     if height < 0.6 * HEIGHT:
         return None
-    other = (labels > 0) & (own == 0) & (np.take(stats[:, cv2.CC_STAT_AREA], labels) > HEIGHT)
+    other = (labels > 0) & (own == 0) & (stats[:, cv2.CC_STAT_AREA] > HEIGHT)[labels.astype(int)]
     ink = (ink * cv2.dilate(own, np.ones((3, 3), np.uint8)))[top : top + height, left:][:, :width]
     ink = cv2.resize(ink, (max(round(width * HEIGHT / height), 1), HEIGHT))
     return Glyph(ink, _is_crowded(other[top + height // 4 : top + height * 3 // 4], left, width))
@@ -62,7 +62,7 @@ def box_within_circle(image: Image, box: Array) -> Array | None:
     if not margin.any():
         return None
     distance = np.linalg.norm(patch - np.median(patch[margin], axis=0), axis=2)
-    level = max(distance[reach < 0.5].max(initial=0) / 2, _LEAST_CONTRAST)
+    level = max(distance[reach < 0.5].max(initial=0) * 0.6, _LEAST_CONTRAST)
     count, labels = cv2.connectedComponents((distance > level).astype(np.uint8))
     is_within = np.bincount(labels[~within], minlength=count) == 0
     x, y, wide, tall = cv2.boundingRect((is_within[labels] & (labels > 0)).astype(np.uint8))

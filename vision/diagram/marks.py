@@ -17,6 +17,8 @@ _EDGE_STEP = 36
 _LEAST_HEIGHT = 6
 # Width over height, from a bare 1 to two wide digits.
 _NARROWEST, _WIDEST = 0.1, 2.1
+# A faint circle breaks into arcs, which are as thin as a 1 but fill less of their box.
+_ARC_ASPECT, _ARC_FILL = 0.3, 0.45
 # The widest gap within a number, in heights: "11" in a fixed-width font.
 _DIGIT_GAP = 0.5
 # The widest gap between words, in heights.
@@ -68,10 +70,13 @@ def _blobs(image: Image) -> Array:
     )
     long = [line for line in contours if len(line) >= 2 * _LEAST_HEIGHT]
     # An outer border runs anticlockwise, which OpenCV counts as negative area.
-    outer = [cv2.boundingRect(line) for line in long if cv2.contourArea(line, True) < 0]
-    boxes = np.array(outer, np.int32).reshape(-1, 4)
+    areas = -np.array([cv2.contourArea(line, True) for line in long])
+    boxes = np.array([cv2.boundingRect(line) for line in long], np.int32).reshape(-1, 4)
+    wide, tall = boxes[:, 2], boxes[:, 3]
+    is_arc = (wide < _ARC_ASPECT * tall) & (areas < _ARC_FILL * (wide - 1) * (tall - 1))
+    boxes = boxes[(areas > 0) & (tall >= _LEAST_HEIGHT) & ~is_arc]
     boxes[:, 2:] += boxes[:, :2]
-    return boxes[heights(boxes) >= _LEAST_HEIGHT]
+    return boxes
 
 
 def _is_number_shaped(boxes: Array) -> Array:
@@ -87,7 +92,9 @@ def _is_on_plain_paper(boxes: Array, image: Image) -> Array:
     # Brightness only: JPEG bleeds a digit's colour into the paper.
     around = image[ys, xs] @ np.array([0.11, 0.59, 0.3], np.float32)
     off = np.abs(around - np.sort(around, axis=0)[len(around) // 2])
-    return (off <= _PLAIN_SPREAD).sum(axis=0) >= _PLAIN_POINTS
+    # On an evenly shaded disc, each pair of opposite points has the same mean.
+    is_shaded = np.ptp(around[:4] + around[4:], axis=0) <= 2 * _PLAIN_SPREAD
+    return is_shaded | ((off <= _PLAIN_SPREAD).sum(axis=0) >= _PLAIN_POINTS)
 
 
 def _join_digits(lone: Array, blobs: Array) -> Array:

@@ -39,6 +39,11 @@ class Sighting:
     alone: str
     """The text read when it stood alone."""
 
+    @property
+    def is_number(self) -> bool:
+        """Whether it was read as one unprompted, and its shape agrees."""
+        return self.alone.isdecimal() and self.votes[0] is not None
+
 
 def sight(glyphs: Sequence[Glyph]) -> dict[Glyph, Sighting]:
     """Show every glyph to tesseract in each way, in one run."""

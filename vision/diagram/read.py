@@ -27,7 +27,7 @@ class _Candidate:
     boxes: Array
     glyphs: list[Glyph | None]
     strays: dict[Glyph, int]
-    """Other glyphs on the ring's line, each with the slot before it."""
+    """Other glyphs of the same size about the ring, each with its nearest slot."""
 
 
 def read_diagram(image: Image) -> ClockReading | None:
@@ -72,7 +72,8 @@ def _candidate(image: Image, marks: Array, found: MarkRing) -> _Candidate | None
     """The ring with its glyphs cut out, if they look like a clock's numbers."""
     ring = Ring(found.to_image, len(found.members))
     # Where no mark was found, whatever stands at the slot's place is tried.
-    gaps = np.tile(ring.centres(), 2) + found.height * np.array([-0.9, -0.7, 0.9, 0.7])
+    reach = (marks[found.found, 2:] - marks[found.found, :2]).max(axis=0) / 2 + found.height / 10
+    gaps = np.hstack([ring.centres() - reach, ring.centres() + reach])
     boxes = np.where(found.members[:, None] >= 0, marks[found.members], gaps)
     if found.is_plain and not _digit_like(image, boxes[0]):
         # The marks may be circles, drawn so tightly that their numbers made no marks of their own.
@@ -85,8 +86,12 @@ def _candidate(image: Image, marks: Array, found: MarkRing) -> _Candidate | None
     # Chance rings abound in photos and text, but there no two glyphs are the same.
     if not found.is_plain and all(unlikeness(*pair) >= TWINS for pair in combinations(cut, 2)):
         return None
-    strays = ((_digit_like(image, marks[mark]), slot) for mark, slot in found.strays)
-    return _Candidate(ring, boxes, glyphs, {glyph: slot for glyph, slot in strays if glyph})
+    strays = {
+        glyph: int(np.abs(centres(boxes) - centres(box[None])).argmin())
+        for box in marks[list(found.strays)]
+        if (glyph := _digit_like(image, box))
+    }
+    return _Candidate(ring, boxes, glyphs, strays)
 
 
 def _digit_like(image: Image, box: Array) -> Glyph | None:
@@ -95,7 +100,7 @@ def _digit_like(image: Image, box: Array) -> Glyph | None:
 
 
 def _read_slots(one: _Candidate, sightings: dict[Glyph, Sighting]) -> list[SlotReading] | None:
-    """The ring's slots, or None if it holds letters, signs or a mere numbering."""
+    """The ring's slots, or None for letters, signs, a mere numbering or part of a table."""
     seen = [sightings[glyph] for glyph in one.glyphs if glyph]
     slots = [
         judge(sightings[glyph], seen) if glyph else SlotReading(None, 0, "has no clear number")
@@ -104,10 +109,10 @@ def _read_slots(one: _Candidate, sightings: dict[Glyph, Sighting]) -> list[SlotR
     numbers = [slot.digit for slot in slots if slot.digit is not None]
     if len(numbers) < _MOSTLY * len(slots) or not are_digits(seen) or _is_numbering(numbers):
         return None
-    for glyph, slot in one.strays.items():
-        if sightings[glyph].alone.isdecimal():
-            slots[slot] = _doubted(slots[slot], "is followed by a number that fits no slot")
-    return slots
+    beside = [slot for glyph, slot in one.strays.items() if sightings[glyph].is_number]
+    for slot in beside:
+        slots[slot] = _doubted(slots[slot], "is beside a number that fits no slot")
+    return slots if 2 * len(beside) < len(slots) else None
 
 
 def _is_numbering(numbers: list[int]) -> bool:

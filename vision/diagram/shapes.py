@@ -59,11 +59,11 @@ def _has_strokes_of(part: Array, digit: str) -> bool:
         case "1":
             return not _has_roof(part) and not _has_crossbar(part)
         case "2":
-            return _has_floor(part)
+            return _foot(part) > 0.6
         case "3" | "5":
             return _hangs_from_left(part) == (digit == "5")
         case "4":
-            return _has_crossbar(part)
+            return _has_crossbar(part) and _foot(part) < 0.85
         case "7":
             return _has_roof(part)
     return True
@@ -84,10 +84,10 @@ def _hangs_from_left(part: Array) -> bool:
     return bool(columns.mean() < (span[0] + span[-1]) / 2 - 0.05 * height)
 
 
-def _has_floor(part: Array) -> bool:
-    """Whether the bottom is wide, as in a 2 and not in a question mark."""
+def _foot(part: Array) -> float:
+    """The share of the width that the bottom spans: most in a 2, little in a 4 or a "?"."""
     height, width = part.shape
-    return bool(np.count_nonzero(part[-height // 6 :].any(axis=0)) > 0.6 * width)
+    return float(np.count_nonzero(part[-height // 8 :].any(axis=0)) / width)
 
 
 def _has_roof(part: Array) -> bool:
