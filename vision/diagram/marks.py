@@ -23,8 +23,11 @@ _ARC_ASPECT, _ARC_FILL = 0.3, 0.45
 _DIGIT_GAP = 0.5
 # The widest gap between words, in heights.
 _WORD_GAP = 0.9
-# Paper is plain if this many of eight points round a mark are within this much of their median.
-_PLAIN_POINTS, _PLAIN_SPREAD = 6, 16
+# Paper is plain if this many of eight points round a mark differ by less than this share of the
+# ink's contrast, or than noise. A shaded disc passes; most of a photo's texture does not.
+_PLAIN_POINTS, _PLAIN_SHARE, _NOISE = 6, 0.15, 4
+# Paper is judged by brightness alone, because JPEG bleeds a digit's colour into it.
+_BRIGHTNESS = np.array([0.11, 0.59, 0.3], np.float32)
 # More than this is a table or a texture; the tallest are kept, to bound the search.
 _MOST_BLOBS, _MOST_MARKS = 600, 160
 
@@ -71,10 +74,11 @@ def _blobs(image: Image) -> Array:
     long = [line for line in contours if len(line) >= 2 * _LEAST_HEIGHT]
     # An outer border runs anticlockwise, which OpenCV counts as negative area.
     areas = -np.array([cv2.contourArea(line, True) for line in long])
-    boxes = np.array([cv2.boundingRect(line) for line in long], np.int32).reshape(-1, 4)
+    outer = np.nonzero(areas >= _LEAST_HEIGHT / 2)[0]
+    boxes = np.array([cv2.boundingRect(long[index]) for index in outer], np.int32).reshape(-1, 4)
     wide, tall = boxes[:, 2], boxes[:, 3]
-    is_arc = (wide < _ARC_ASPECT * tall) & (areas < _ARC_FILL * (wide - 1) * (tall - 1))
-    boxes = boxes[(areas > 0) & (tall >= _LEAST_HEIGHT) & ~is_arc]
+    is_arc = (wide < _ARC_ASPECT * tall) & (areas[outer] < _ARC_FILL * (wide - 1) * (tall - 1))
+    boxes = boxes[(tall >= _LEAST_HEIGHT) & ~is_arc]
     boxes[:, 2:] += boxes[:, :2]
     return boxes
 
@@ -89,12 +93,13 @@ def _is_on_plain_paper(boxes: Array, image: Image) -> Array:
     x, y = (left + right) // 2, (top + bottom) // 2
     xs = np.stack([left, x, right, right, right, x, left, left])
     ys = np.stack([top, top, top, y, bottom, bottom, bottom, y])
-    # Brightness only: JPEG bleeds a digit's colour into the paper.
-    around = image[ys, xs] @ np.array([0.11, 0.59, 0.3], np.float32)
-    off = np.abs(around - np.sort(around, axis=0)[len(around) // 2])
-    # On an evenly shaded disc, each pair of opposite points has the same mean.
-    is_shaded = np.ptp(around[:4] + around[4:], axis=0) <= 2 * _PLAIN_SPREAD
-    return is_shaded | ((off <= _PLAIN_SPREAD).sum(axis=0) >= _PLAIN_POINTS)
+    around = image[ys, xs] @ _BRIGHTNESS
+    paper = np.sort(around, axis=0)[len(around) // 2]
+    along = np.linspace(0, 1, 20, endpoint=False)[:, None]
+    across = (left + along * (right - left)).astype(int), (top + along * (bottom - top)).astype(int)
+    within = np.vstack([image[y, across[0]], image[across[1], x]]) @ _BRIGHTNESS
+    spread = np.maximum(_PLAIN_SHARE * np.abs(within - paper).max(axis=0), _NOISE)
+    return (np.abs(around - paper) <= spread).sum(axis=0) >= _PLAIN_POINTS
 
 
 def _join_digits(lone: Array, blobs: Array) -> Array:
