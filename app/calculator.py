@@ -8,13 +8,13 @@ from ..solver.frogs import GAP
 from ..vision.arrays import Image
 from ..vision.lcd.board import Board, find_boards
 from ..vision.lcd.read import read_display
-from ..vision.lcd.reading import DOUBTFUL, Display
+from ..vision.lcd.reading import BLANK, DOUBTFUL, Display
 from .frogs import OPENING, parse_rules, solve_frogs
 from .results import FrogsResult, LcdResult, Status
 from .wording import listed
 
 _NO_DISPLAY = "No HP 35s display was found. Take the photo closer, with all of the display in view."
-_BLANK = "The display is blank. Switch the calculator on, and keep glare off the display."
+_NO_TEXT = "The display is blank. Switch the calculator on, and keep glare off the display."
 _RETAKE = "take the photo again, closer and without glare"
 
 
@@ -29,7 +29,7 @@ def read_lcd(image: Image, source: str | None) -> LcdResult:
     if display is None:
         return result(status=Status.NOT_FOUND, message=_NO_DISPLAY)
     if not display.characters:
-        return result(status=Status.NOT_FOUND, message=_BLANK, lines=display.text)
+        return result(status=Status.NOT_FOUND, message=_NO_TEXT, lines=display.text)
     if not display.sure:
         message = f"Read {_shown(display)}, with {DOUBTFUL} for each doubtful cell: {_RETAKE}."
         return result(status=Status.UNSURE, message=message, lines=display.text)
@@ -82,10 +82,11 @@ def _why_no_board(display: Display | None) -> tuple[Status, str]:
     if display is None:
         return Status.NOT_FOUND, _NO_DISPLAY
     if not display.characters:
-        return Status.NOT_FOUND, _BLANK
-    if any(line.startswith("CLEAR") and line.endswith("!") for line in display.text):
+        return Status.NOT_FOUND, _NO_TEXT
+    lines = [line.strip(DOUBTFUL + BLANK) for line in display.text]
+    if any(line.replace(BLANK, "").startswith("CLEAR!") for line in lines):
         return Status.NOT_FOUND, "The display shows CLEAR !: the game is won, so there is no board."
-    if any(line.startswith("C=") for line in display.text):
+    if any(line.startswith("C=") for line in lines):
         return Status.NOT_FOUND, (
             "The display shows C=, the count of tries. Photograph the board that comes next."
         )

@@ -47,7 +47,7 @@ def _board_in(line: Sequence[Cell], ruler_start: int | None) -> Board | None:
     text = "".join(cell.text for cell in line)
 
     def known(start: int) -> int:
-        return size - letters[start : start + size].count(DOUBTFUL)
+        return sum(letter in _LETTERS for letter in letters[start : start + size])
 
     start = max(
         range(len(line) - size + 1),

@@ -21,8 +21,9 @@ _POOR_FIT, _GOOD_FIT = 0.68, 0.88
 # Shares of the text's darkness. Below the first a cell is blank, unless glare has faded a
 # character that still fits well; below the second it is blank whatever it looks like.
 _FAINT, _INVISIBLE = 0.3, 0.1
-_MIN_DARKNESS = 0.04  # dust and noise on a blank display stay below it
+_PALEST_TEXT = 0.3  # stands in for the text's darkness where there is only dust and noise
 _OFF_GLASS = 0.6  # paper darker than this share of the text's paper is the case
+_BLOTTED = 0.9  # of a character's shade; an unlit cell has a third of it
 _BURNT_OUT = 252  # a grey level at which glare may have erased a character
 
 
@@ -103,14 +104,17 @@ def _cells(found: decode.Match, paper: Array, corners: Array) -> tuple[Cell, ...
     text_darkness = np.average(found.darkness, weights=votes)
     text_paper = np.average(paper.mean(axis=1), weights=votes)
     likeness = ((found.fit - _POOR_FIT) / (_GOOD_FIT - _POOR_FIT)).clip(0, 1)
-    least = np.where(likeness > 0.5, _INVISIBLE, _FAINT) * text_darkness
+    least = np.where(likeness > 0.5, _INVISIBLE, _FAINT) * max(text_darkness, _PALEST_TEXT)
     off_glass = (paper.min(axis=1) < _OFF_GLASS * text_paper) & (likeness == 0)
-    blank = off_glass | (found.darkness < np.maximum(least, _MIN_DARKNESS))
+    blank = off_glass | (found.darkness < least)
     erased = (np.median(paper, axis=1) >= _BURNT_OUT) & (text_paper < _BURNT_OUT)
+    blotted = found.shade > _BLOTTED * np.average(found.shade, weights=votes)
+    has_text = likeness.max() == 1
+    hidden = erased | (blotted & ~off_glass & has_text)
     leads = decode.leads(found)
     confidence = np.minimum(leads.min(axis=1), likeness)
     return tuple(
-        Cell(BLANK, float(not erased[index]), {}, corners[index])
+        Cell(BLANK, float(not hidden[index]), {}, corners[index])
         if blank[index]
         else Cell(
             CHARACTERS[found.glyph[index]],

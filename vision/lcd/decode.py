@@ -25,6 +25,8 @@ class Match:
     """Its correlation with the tile."""
     darkness: Array
     """How much ink it takes: 1 for an average character in pure black."""
+    shade: Array
+    """How much darker the whole cell is than the paper around it, in arbitrary units."""
     errors: Array
     """The tile less that glyph."""
     correlations: Array
@@ -34,7 +36,8 @@ class Match:
 
 def match(tiles: Array) -> Match:
     templates, norms, backgrounds = _font()
-    tiles = tiles - tiles @ backgrounds @ backgrounds.T
+    behind = tiles @ backgrounds
+    tiles = tiles - behind @ backgrounds.T
     products = templates @ tiles.T
     blur = (products.max(axis=1) ** 2).sum(axis=1).argmax()
     glyph, strength = products[blur].argmax(axis=0), products[blur].max(axis=0)
@@ -43,6 +46,7 @@ def match(tiles: Array) -> Match:
         glyph=glyph,
         fit=strength / energy,
         darkness=strength / norms[blur].mean(),
+        shade=np.abs(behind[:, -1]),
         errors=tiles - strength[:, None] * templates[blur, glyph],
         correlations=(products[blur] / energy).T,
         templates=templates[blur],

@@ -53,8 +53,10 @@ def _mark_frog(photo: Image, corners: Array, key: str) -> None:
         cv2.polylines(photo, [frame.round().astype(np.int32)], True, colour, pixels, cv2.LINE_AA)
 
     radius = max(0.6 * cell_height, min(photo.shape[:2]) / 30)
-    outward = down / cell_height
-    tip = centre + 0.68 * down
+    farthest = centre + (0.68 + 3 * radius / cell_height) * down
+    room_below = (farthest > 0).all() and (farthest < photo.shape[1::-1]).all()
+    outward = down / cell_height * (1 if room_below else -1)
+    tip = centre + 0.68 * cell_height * outward
     disc = tip + 2 * radius * outward
     sideways = 0.6 * radius * np.array([-outward[1], outward[0]])
     pointer = np.array([tip, disc + sideways, disc - sideways]).round().astype(np.int32)

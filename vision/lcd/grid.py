@@ -20,6 +20,7 @@ _HEIGHT = layout.WINDOW_HEIGHT / layout.WINDOW_ROWS * DOT_ROWS
 # Times the usual size. Annunciators are a third of a character's height.
 _HEIGHTS = (0.6, 1.5)
 _PITCHES = _PITCH * np.geomspace(0.72, 1.35, 160)
+_SEARCHED = np.array([(-0.03, 0), (1.03, 1)])  # shares of the window
 _SLOPES = np.array(sorted(np.linspace(-0.1, 0.1, 21), key=abs))
 _LINE_GAPS = (1.0, 1.8)  # between the lines' centres, in character heights
 # Of the window. The lines are at 0.38 and 0.75, and a lone one in mid-window is the bottom one.
@@ -123,7 +124,10 @@ def _character_boxes(ink: Array) -> Array:
     left, top, width, height = np.array(boxes).reshape(-1, 4).T
     fits = (height > _HEIGHTS[0] * _HEIGHT) & (height < _HEIGHTS[1] * _HEIGHT)
     fits &= (width > 0.25 * _PITCH) & (width < 1.2 * _PITCH)
-    return np.c_[left + (width - 1) / 2, top + (height - 1) / 2, height][fits]
+    centres = np.c_[left + (width - 1) / 2, top + (height - 1) / 2]
+    first, last = layout.in_patch(_SEARCHED)
+    fits &= ((centres > first) & (centres < last)).all(axis=1)
+    return np.c_[centres, height][fits]
 
 
 def _longest_row(x: Array, y: Array, heights: Array) -> tuple[float, float, float]:
@@ -131,7 +135,8 @@ def _longest_row(x: Array, y: Array, heights: Array) -> tuple[float, float, floa
     levels = y - _SLOPES[:, None] * x
     misses = (levels[:, None, :] - levels[:, :, None]) ** 2 + (heights - heights[:, None]) ** 2 / 4
     agreement = np.exp(-misses / (0.1 * _HEIGHT) ** 2)
-    votes = agreement.sum(axis=2) - np.abs(_SLOPES[:, None])
+    # Lower-case letters count for less, since their boxes are not their cells'.
+    votes = agreement @ np.minimum(heights / _HEIGHT, 1) ** 3 - np.abs(_SLOPES[:, None])
     slope, box = np.unravel_index(votes.argmax(), votes.shape)
     level, height = np.average([levels[slope], heights], axis=1, weights=agreement[slope, box])
     return float(_SLOPES[slope]), level, height

@@ -12,6 +12,7 @@ from .reading import Display
 
 _MIN_TEXT = 4  # characters; fewer may be scratches, and prove nothing without the window
 _CLEAR = 0.6  # a confidence that scenery and ordinary print reach in a cell or two at most
+_NEARLY = 0.93  # one stray mark in a full line
 _WHOLE_TEXT = 9  # characters, none doubtful, that end the search
 
 # What makes a window a display when it has no text to prove it.
@@ -30,7 +31,9 @@ def read_display(image: Image) -> Display | None:
         if display.sure and len(display.characters) >= _WHOLE_TEXT:
             return display
         displays.append(display)
-    return max(displays, key=_worth, default=None)
+    # The places come likeliest first, and a later one must show more than a stray mark more.
+    enough = max(map(_worth, displays), default=0) * _NEARLY
+    return next((display for display in displays if _worth(display) >= enough), None)
 
 
 def _displays(image: Image) -> Iterator[Display]:
@@ -56,7 +59,7 @@ def _is_text(display: Display) -> bool:
 
 def _worth(display: Display) -> float:
     """Nothing for mostly doubtful cells, so that among such the likeliest window wins."""
-    legible = 2 * display.sure_count > len(display.characters) or display.sure_count >= _MIN_TEXT
+    legible = 2 * display.sure_count > len(display.characters) or _is_text(display)
     return legible * sum(cell.confidence for cell in display.characters)
 
 

@@ -1,0 +1,47 @@
+"""The calculator's part of the accuracy benchmark: each picture is right, refused or wrong."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from samples.calculator import CONDITIONS, render
+from tokivision.app.calculator import examine, read_lcd
+from tokivision.app.results import Status
+from tokivision.vision.arrays import Image
+from tokivision.vision.picture import load
+
+PICTURES = Path(__file__).resolve().parents[2] / "shared" / "hp35s"
+# Model-labelled. No real photo shows a board, so these test the reading of text.
+REAL_LINES = {
+    "programmable.jpg": ("HP 35s", "PROGRAMMABLE"),
+    "two-letters.jpg": ("", "O   O"),
+    "switched-off.jpg": ("", ""),
+}
+
+
+def outcomes(renders: int, first_seed: int) -> Iterator[tuple[str, str, str]]:
+    """Kind, condition and verdict for each picture. The renders take the conditions in turn."""
+    if PICTURES.is_dir():
+        for name, lines in REAL_LINES.items():
+            verdict = _text_verdict(load(PICTURES / "real" / name), lines)
+            yield "real", "text" if any(lines) else "switched off", verdict
+        for line in (PICTURES / "composed" / "truth.jsonl").read_text("utf-8").splitlines():
+            truth = json.loads(line)
+            verdict = _board_verdict(load(PICTURES / "composed" / truth["file"]), truth["board"])
+            yield "composed", truth["file"].partition("-")[0], verdict
+    for seed in range(first_seed, first_seed + renders):
+        condition = CONDITIONS[seed % len(CONDITIONS)]
+        sample = render(seed, condition)
+        yield "rendered", condition, _board_verdict(sample.image, sample.board)
+
+
+def _text_verdict(image: Image, lines: tuple[str, str]) -> str:
+    result = read_lcd(image, None)
+    if result.lines == lines:
+        return "right"
+    return "wrong" if result.status is Status.SOLVED else "refused"
+
+
+def _board_verdict(image: Image, board: str) -> str:
+    read = examine(image, None)[0].board
+    return "refused" if read is None else "right" if read == board else "wrong"

@@ -1,0 +1,79 @@
+"""The display reader, on pictures whose text is known."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.calculator_cases import REAL_LINES
+from samples.calculator import photograph
+from support import SHARED, needs_shared
+from tokivision.app.calculator import read_lcd, shows_calculator
+from tokivision.app.results import Status
+from tokivision.vision.geometry import place, project, turn
+from tokivision.vision.lcd.font import CELLS, CHARACTERS, GLYPHS
+from tokivision.vision.lcd.read import read_display
+from tokivision.vision.lettering import BLACK, put_text
+from tokivision.vision.picture import load
+
+SCREEN = ("123456789h", "BBBBCAAAAh")
+
+
+@needs_shared
+def test_font_has_the_devices_hexadecimal_dots():
+    font = {(name, glyph.tobytes()) for name, glyph in zip(CHARACTERS, GLYPHS > 0, strict=True)}
+    for name, rows in json.loads((SHARED / "hp35s/glyphs.json").read_text("utf-8")).items():
+        assert (name[0], (np.array([list(row) for row in rows]) == "#").tobytes()) in font
+
+
+@needs_shared
+@pytest.mark.parametrize("quarter_turns", range(4))
+@pytest.mark.parametrize("name", REAL_LINES)
+def test_real_photos_are_read_exactly_any_way_up(name, quarter_turns):
+    image = np.rot90(load(SHARED / "hp35s/real" / name), quarter_turns).copy()
+    result = read_lcd(image, name)
+    assert result.lines == REAL_LINES[name]
+    assert result.status is (Status.SOLVED if any(result.lines) else Status.NOT_FOUND)
+    assert shows_calculator(image)
+
+
+@pytest.mark.parametrize("start", range(0, len(CHARACTERS), CELLS))
+def test_every_character_is_read(start):
+    lines = ("0123456789", CHARACTERS[start : start + CELLS])
+    result = read_lcd(photograph(lines, start, "close"), None)
+    assert (result.status, result.lines) == (Status.SOLVED, lines)
+
+
+@settings(max_examples=12)
+@given(st.floats(0, 2 * np.pi), st.floats(0.6, 1.3))
+def test_cells_follow_the_picture_as_it_turns(angle, zoom):
+    image = photograph(SCREEN, 1, "front")
+    upright = read_display(image).lines[1][4].corners
+    moved = place(500, 500, zoom) @ turn(angle) @ place(*-upright[0])
+    display = read_display(cv2.warpPerspective(image, moved, (1000, 1000)))
+    assert display.text == SCREEN
+    gap = next(cell for cell in display.lines[1] if cell.character == "C")
+    assert gap.corners == pytest.approx(project(moved, upright), abs=2)
+
+
+def test_a_smudged_cell_is_marked_and_the_reading_is_unsure():
+    result = read_lcd(photograph(("", "3.14#59"), 1, "front"), None)
+    assert (result.status, result.lines) == (Status.UNSURE, ("", "3.14?59"))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 900), (900, 1), (3, 5000), (200, 600)])
+def test_flat_and_noisy_pictures_have_no_display(shape):
+    noise = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
+    for image in (noise, np.full_like(noise, 200), np.zeros_like(noise)):
+        result = read_lcd(image, None)
+        assert (result.status, result.lines) == (Status.NOT_FOUND, None)
+
+
+def test_ordinary_print_is_not_a_display():
+    page = np.full((400, 900, 3), 240, np.uint8)
+    for row, line in enumerate(SCREEN):
+        put_text(page, line, (450, 150 + 60 * row), 40, BLACK)
+    assert not shows_calculator(page)
