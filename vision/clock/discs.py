@@ -5,24 +5,27 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Array
-from .evidence import brightest, weigh
+from .evidence import Evidence, brightest
 from .reading import SlotReading, on_floor, slot_bearings
 from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
 
 # The confidence of a reading that only just passes every test. Anything less is a doubt.
 SURE = 0.9
 
-# A digit's score is its shape plus this much of its colour.
-_COLOUR_WORTH = 0.35
+# A digit's score is a log likelihood, with weights from a logistic fit to rendered discs. The
+# offsets favour the 5, whose top bar and foot lie out in the glow, and discount the wide 3.
+_SHAPE_WORTH, _COLOUR_WORTH = 14, 10
+_OFFSETS = np.array([0.3, 0, -0.7, 0, 1, 0.3])
 # Each test of a digit: the least that passes, and the further amount that is worth a factor of
-# e in odds. On real discs, even blurred and faded, 99 in 100 pass each with that much to spare.
-_SHAPE = 0.47, 0.04
-_COLOUR = 0.2, 0.08
-_LEAD = 0.13, 0.04
+# e in odds. Real discs pass all of them; scraps of scenery and the player fail one or more.
+_SHAPE = 0.38, 0.05
+_COLOUR = 0.25, 0.1
+_BALANCE = 0.16, 0.04
+_LEAD = 3.5, 1
 # Colour may settle a near tie between shapes, but not overrule a shape that is plainly better.
-_SHAPE_LEAD = -0.035, 0.025
-# Below this score, the best digit is not even offered as a guess.
-_MIN_GUESS = 0.66
+_SHAPE_LEAD = -2.2, 0.5
+# Below this correlation, the best digit is not even offered as a guess.
+_MIN_GUESS = 0.3
 
 # Shares of the picture's contrast. Bare floor stays within the first; a rim exceeds the second.
 _BARE = 0.13
@@ -39,8 +42,7 @@ _CORE = TILE_RADII < 0.45
 _DISC = TILE_RADII < 0.95
 
 
-def read_discs(tiles: Tiles) -> list[SlotReading]:
-    evidence = weigh(tiles)
+def read_discs(tiles: Tiles, evidence: Evidence) -> list[SlotReading]:
     light = brightest(tiles.pixels - tiles.floors[:, None, None]) / tiles.contrast
     rims = _lit_rims(light, tiles.shown) > _MIN_RIM
     empty = np.where(rims, _blank(light), _bare(light, tiles))
@@ -48,7 +50,7 @@ def read_discs(tiles: Tiles) -> list[SlotReading]:
 
     slots = []
     for index in range(len(light)):
-        slot = _digit(evidence.shape[index], evidence.colour[index])
+        slot = _digit(evidence.shape[index], evidence.colour[index], evidence.balance[index])
         if not shown[index]:
             slot = slot.doubted("is cut off by the picture's edge")
         elif empty[index] and slot.doubt:
@@ -59,25 +61,21 @@ def read_discs(tiles: Tiles) -> list[SlotReading]:
     return slots
 
 
-def _digit(shape: Array, colour: Array) -> SlotReading:
-    scores = shape + _COLOUR_WORTH * colour
+def _digit(shape: Array, colour: Array, balance: Array) -> SlotReading:
+    by_shape = -_SHAPE_WORTH * np.log(1 - np.maximum(shape, 0) ** 2)
+    scores = by_shape + _COLOUR_WORTH * colour + _OFFSETS
     best, second = np.argsort(-scores)[:2].tolist()
-    if scores[best] < _MIN_GUESS:
+    if shape[best] < _MIN_GUESS:
         return SlotReading(None, 0.0, "is covered or unreadable")
-    shape_rival = max((digit for digit in range(len(shape)) if digit != best), key=shape.item)
-    spare, doubt = min(
-        ((value - least) / unit, doubt)
-        for value, (least, unit), doubt in (
-            (shape[best], _SHAPE, f"is unclear, perhaps {best + 1}"),
-            (colour[best], _COLOUR, f"has the shape of {best + 1} but not its colour"),
-            (scores[best] - scores[second], _LEAD, f"could be {best + 1} or {second + 1}"),
-            (
-                shape[best] - shape[shape_rival],
-                _SHAPE_LEAD,
-                f"could be {best + 1} or {shape_rival + 1}",
-            ),
-        )
+    rival = next(digit for digit in np.argsort(-shape).tolist() if digit != best)
+    tests = (
+        (shape[best], _SHAPE, f"is unclear, perhaps {best + 1}"),
+        (balance[best], _BALANCE, f"is half hidden, perhaps {best + 1}"),
+        (colour[best], _COLOUR, f"has the shape of {best + 1} but not its colour"),
+        (scores[best] - scores[second], _LEAD, f"could be {best + 1} or {second + 1}"),
+        (by_shape[best] - by_shape[rival], _SHAPE_LEAD, f"could be {best + 1} or {rival + 1}"),
     )
+    spare, doubt = min(((value - least) / unit, doubt) for value, (least, unit), doubt in tests)
     odds = SURE / (1 - SURE) * np.exp(spare)
     return SlotReading(best + 1, float(odds / (1 + odds)), doubt if spare < 0 else None)
 

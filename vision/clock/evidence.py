@@ -11,20 +11,24 @@ from .glyphs import HUES, STROKES, draw_strokes
 from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
 
 # Further out than this many disc radii, the glow drowns the strokes.
-_INSIDE = (TILE_RADII < 0.76).ravel()
+_INSIDE = (TILE_RADII < 0.74).ravel()
+_UPPER_HALF = (np.arange(TILE_SIZE**2) < TILE_SIZE**2 // 2)[_INSIDE]
 _CORE = TILE_RADII < 0.6
+_RIM = (TILE_RADII > 0.9) & (TILE_RADII < 1.15)
 # In disc radii: between the PlayStation's 0.15 and the PC's 0.25.
-_STROKE_WIDTH = 0.2
+_STROKE_WIDTH = 0.17
 # In tile pixels. Digits float above the floor, which displaces them by up to 0.2 disc radii.
 _MAX_SHIFT = 3
 # In tile pixels: light spread wider than this is glow, not a stroke.
-_GLOW_SPREAD = 3.0
+_GLOW_SPREAD = 2.1
 # Degrees, for 1 to 6: about half of the way to the nearest other digit's hue.
 _HUE_TOLERANCES = np.array([14, 14, 28, 24, 19, 22])
 # The floor's tint is partly the picture's own cast, which a stroke shares, and partly not.
 _SHARED_TINT = 0.6
 # Grey levels between a pixel's channels, below which its hue is mostly noise.
 _FAINT_CHROMA = 7.0
+# The rims' blue, green and red over their mean, on screenshots. Beyond is a camera's doing.
+_RIM_TINTS = np.array([(1.03, 0.99, 0.85), (1.13, 1.03, 0.97)], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,24 +39,42 @@ class Evidence:
     """Correlation with the digit's strokes, up to 1."""
     colour: Array
     """The share of the colour under those strokes that has the digit's hue."""
+    balance: Array
+    """The share of the correlation that comes from the weaker half, upper or lower."""
 
 
 def weigh(tiles: Tiles) -> Evidence:
     matchers, strokes = _templates()
-    light = tiles.pixels - tiles.floors[:, None, None]
-    matches = (_ink(light) @ matchers).reshape(len(light), len(HUES), -1)
-    under = strokes[np.arange(len(HUES)), matches.argmax(axis=-1)]
+    gains = _white_balance(tiles.pixels)
+    pixels, floors = tiles.pixels * gains, tiles.floors * gains
+    ink = _ink(pixels - floors[:, None, None])
+    matches = (ink @ matchers.reshape(-1, ink.shape[1]).T).reshape(len(ink), len(HUES), -1)
+    best_shifts = np.arange(len(HUES)), matches.argmax(axis=-1)
+    shape = matches.max(axis=-1)
+    upper = np.einsum("dvp,dp->dv", matchers[best_shifts], ink * _UPPER_HALF)
 
-    tinted = tiles.pixels.reshape(len(light), -1, 3)[:, _INSIDE]
-    tinted = tinted - _SHARED_TINT * tiles.floors[:, None]
-    hue, _, chroma = cv2.split(
-        cv2.cvtColor(tinted - _darkest(tinted)[..., None], cv2.COLOR_BGR2HSV)
-    )
+    inside = pixels.reshape(len(ink), -1, 3)[:, _INSIDE] - _SHARED_TINT * floors[:, None]
+    colour = _colour(inside, strokes[best_shifts])
+    return Evidence(shape, colour, np.minimum(upper, shape - upper) / np.maximum(shape, 1e-3))
+
+
+def _white_balance(pixels: Array) -> Array:
+    """Gains that take a photo's cast out, as judged from the rims where they are not clipped."""
+    rims = pixels[:, _RIM]
+    unclipped = brightest(rims) < 245
+    light = unclipped.ravel().astype(np.float32) @ rims.reshape(-1, 3) + 1
+    tint = light / light.mean()
+    return np.clip(np.clip(tint, *_RIM_TINTS) / tint, 0.8, 1.25)
+
+
+def _colour(inside: Array, strokes: Array) -> Array:
+    """From (discs, pixels, 3) of colour and (discs, 6, pixels) of where each digit would lie."""
+    vivid = inside - _darkest(inside)[..., None]
+    hue, _, chroma = cv2.split(cv2.cvtColor(vivid, cv2.COLOR_BGR2HSV))
     # Cubed, so that the vivid part of a stroke outweighs the part that fades to brown.
-    weights = under * (chroma * chroma * chroma)[:, None]
+    weights = strokes * (chroma * chroma * chroma)[:, None]
     agreement = (weights * _hue_likeness()[:, hue.astype(int)].swapaxes(0, 1)).sum(axis=-1)
-    colour = agreement / (weights.sum(axis=-1) + under.sum(axis=-1) * _FAINT_CHROMA**3)
-    return Evidence(matches.max(axis=-1), colour)
+    return agreement / (weights.sum(axis=-1) + strokes.sum(axis=-1) * _FAINT_CHROMA**3)
 
 
 def brightest(pixels: Array) -> Array:
@@ -69,8 +91,9 @@ def _ink(light: Array) -> Array:
     core = np.sort(top[:, _CORE])
     # A white flare counts for no more than a stroke does.
     ceiling = np.maximum(core[:, round(0.8 * core.shape[1])], 0)
-    ink = top - _darkest(light) + 0.5 * np.clip(top, 0, ceiling[:, None, None])
-    return _normalised(np.sqrt(ink + 3))
+    vivid = top - _darkest(light) + 0.5 * np.clip(top, 0, ceiling[:, None, None])
+    ink = _normalised(np.sqrt(vivid + 3)) + _normalised(np.sqrt(np.maximum(top, 0) + 5))
+    return ink / (np.linalg.norm(ink, axis=1, keepdims=True) + 1e-3)
 
 
 def _normalised(pictures: Array) -> Array:
@@ -96,7 +119,7 @@ def _hue_likeness() -> Array:
 
 @cache
 def _templates() -> tuple[Array, Array]:
-    """Every digit at every shift: as matchers (pixels, 6 x shifts), and as (6, shifts, pixels)."""
+    """Every digit at every shift, (6, shifts, pixels): normalised, and as plain strokes."""
     drawn = [
         draw_strokes(lines, TILE_SIZE, TILE_REACH, _STROKE_WIDTH) for lines in STROKES.values()
     ]
@@ -104,4 +127,4 @@ def _templates() -> tuple[Array, Array]:
     shifted = np.lib.stride_tricks.sliding_window_view(soft, (1, TILE_SIZE, TILE_SIZE))
     shifted = shifted.reshape(-1, TILE_SIZE, TILE_SIZE)
     strokes = shifted.reshape(len(drawn), -1, TILE_SIZE**2)[..., _INSIDE] ** 2
-    return _normalised(shifted).T, np.ascontiguousarray(strokes)
+    return _normalised(shifted).reshape(strokes.shape).copy(), np.ascontiguousarray(strokes)

@@ -1,4 +1,4 @@
-"""Fit the floor's homography to the ring as a whole: the hole's edge and every disc's rim."""
+"""Fit the floor's homography to the ring as a whole: the hole's edge, the hub and every rim."""
 
 from dataclasses import dataclass, field, replace
 
@@ -45,8 +45,10 @@ def refine(
     offsets = np.arange(-round(reach / _STEP), round(reach / _STEP) + 1) * _STEP
     hole, hole_weights = _hole_edge(view, fit, offsets)
     rims, rim_weights = _rim_points(view, fit, centres, offsets)
-    edges = project(fit.floor, np.vstack([hole, rims.reshape(-1, 2)]))
-    weights = np.concatenate([hole_weights, rim_weights.ravel()])
+    # The hub's brightest ring is the size of a disc's, and pins down the perspective.
+    hub, hub_weights = _rim_points(view, fit, np.zeros((1, 2)), offsets[np.abs(offsets) < 0.07])
+    edges = project(fit.floor, np.vstack([hole, rims, hub]))
+    weights = np.concatenate([hole_weights, rim_weights, hub_weights])
     fit = replace(fit, bearings=bearing_of(centres))
     for scatter in (4 * _SCATTER, 2 * _SCATTER, _SCATTER):
         fit = _step(fit, edges, weights, scatter, slide=slide)
@@ -65,7 +67,7 @@ def _hole_edge(view: View, fit: Fit, offsets: Array) -> tuple[Array, Array]:
 
 
 def _rim_points(view: View, fit: Fit, centres: Array, offsets: Array) -> tuple[Array, Array]:
-    """Where each ray from each disc's centre crosses its bright rim: (discs, rays, 2)."""
+    """Where each ray from each centre crosses its bright rim, and how much to trust that."""
     if not len(centres):
         return np.empty((0, 2)), np.empty(0)
     radii = fit.disc_radius + _widened(offsets, 2)
@@ -74,7 +76,7 @@ def _rim_points(view: View, fit: Fit, centres: Array, offsets: Array) -> tuple[A
     glow = cv2.GaussianBlur(glow, (3, 1), 0)
     found, strength = _peaks(glow[:, 2:-2] - (glow[:, 4:] + glow[:, :-4]) / 2, offsets)
     points = centres[:, None] + _RIM_RAYS * (fit.disc_radius + found).reshape(len(centres), -1, 1)
-    return points, _trust(strength) * view.shows(fit.floor, points).ravel()
+    return points.reshape(-1, 2), _trust(strength) * view.shows(fit.floor, points).ravel()
 
 
 def _widened(offsets: Array, samples: int) -> Array:
@@ -98,7 +100,7 @@ def _trust(strength: Array) -> Array:
 def _step(fit: Fit, edges: Array, weights: Array, scatter: float, *, slide: bool) -> Fit:
     """One damped Gauss-Newton step on the edge points' distances from their circles."""
     count = len(fit.bearings)
-    disc = np.repeat(np.arange(-1, count), [len(_HOLE_RAYS)] + [len(_RIM_RAYS)] * count)
+    disc = np.repeat(np.arange(-1, count + 1), [len(_HOLE_RAYS)] + [len(_RIM_RAYS)] * (count + 1))
     on_hole = disc < 0
     points = project(np.linalg.inv(fit.floor), edges)
     centres = np.vstack([on_floor(fit.bearings), (0, 0)])[disc]

@@ -9,7 +9,10 @@ from .view import View
 
 _BEARINGS = slot_bearings(144)
 # A hand runs from the pivot to 0.53 ring radii, and the player never covers the whole of that.
-_RAYS = on_floor(_BEARINGS[:, None], np.linspace(0.1, 0.46, 16))
+_RADII = np.linspace(0.1, 0.46, 16)
+# In ring radii: the pivot is found only this exactly, so each ray has a twin on either side.
+_SLACK = 0.018
+_RAYS = on_floor(_BEARINGS[:, None] + np.multiply.outer([0, -1, 1], _SLACK / _RADII)[:, None], _RADII)
 # A hand is pierced, so only this share of its length has to be gold.
 _SOLID = 0.7
 # Of the picture's contrast.
@@ -23,8 +26,9 @@ _HAND_SPREAD = np.radians(17)
 def find_hands(view: View, floor: Array, tiles: Tiles) -> Array:
     """The bearings of the hands: two, one where they coincide, or none if they are unclear."""
     blue, green, red = np.moveaxis(view.at(view.colour, floor, _RAYS) - tiles.hole, -1, 0)
-    gold = np.maximum(np.minimum(red, green) - 0.55 * np.maximum(blue, 0), 0) / tiles.contrast
-    solid = np.sort(gold)[:, round((1 - _SOLID) * gold.shape[1])]
+    # Yellow counts, and the pink and brown of the player hardly do.
+    gold = np.maximum(np.minimum(red, 1.5 * green - 0.5 * red) - 0.5 * np.maximum(blue, 0), 0) / tiles.contrast
+    solid = np.sort(gold.max(axis=0))[:, round((1 - _SOLID) * len(_RADII))]
     first = _BEARINGS[solid.argmax()]
     others = solid * (np.abs(wrapped(_BEARINGS - first)) > _HAND_SPREAD)
     share = others.max() / max(solid.max(), 1e-6)
@@ -32,5 +36,7 @@ def find_hands(view: View, floor: Array, tiles: Tiles) -> Array:
         return np.empty(0)
     rough = np.array([first, _BEARINGS[others.argmax()]][: 1 + (share >= _SURELY_A_HAND)])
     offsets = wrapped(_BEARINGS - rough[:, None])
-    weights = solid**2 * (np.abs(offsets) < 0.7 * _HAND_SPREAD)
+    # The broad head gives the truest bearing, being furthest from the pivot.
+    head = gold[0][:, _RADII > 0.3].mean(axis=1)
+    weights = head**2 * (np.abs(offsets) < 0.8 * _HAND_SPREAD) + 1e-9
     return rough + (weights * offsets).sum(axis=1) / weights.sum(axis=1)

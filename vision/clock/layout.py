@@ -21,9 +21,10 @@ COUNTS = range(5, 14)
 _SCATTER = np.radians(1.4)
 # The chance that a rim or a hand is an impostor, or a clear digit breaks the game's rules.
 _FLUKE = 0.003
-# How far slot A lies from the picture's top (a phone rolls), and from the far side (a TV is
-# seen from the side).
-_ROLL, _SKEW = np.radians(16), np.radians(11)
+# How far slot A lies from the picture's top in a screenshot, and in a photo, which is rarer.
+_SWAY, _ROLL, _PHOTO_ODDS = np.radians(5), np.radians(14), 0.2
+# How far it lies from the floor's far side, which moves when a TV is seen at an angle.
+_SKEW = np.radians(9)
 _TOPS = np.radians(np.arange(-50, 50.1, 0.5))
 # The log likelihood that a plain view of the walkway adds to the slot beside it.
 _WALKWAY_WORTH = 4.0
@@ -68,9 +69,9 @@ def likely_layouts(
     layouts = []
     for count in counts:
         errors = wrapped((marks - tops[:, None]) * count) / count
-        fits = np.log(np.exp(-0.5 * (errors / _SCATTER) ** 2) + _FLUKE * _SCATTER * count).sum(1)
-        # Each third of a turn of the lattice has one best fit; its slot A is a candidate.
+        fits = np.log(_bell(errors, _SCATTER) + _FLUKE * _SCATTER * count).sum(1)
         best = (fits + top_prior).argmax()
+        # Turned by a whole slot, the same slots fit just as well, with another one as A.
         for step in (-1, 0, 1):
             top = float(tops[best]) + step * 2 * np.pi / count
             layout = Layout(count, top, fits[best] + np.interp(top, tops, top_prior, -99, -99))
@@ -86,6 +87,10 @@ def last_played(count: int, hands: Sequence[int]) -> list[int]:
         for slot in range(count)
         if (2 * slot - hands[0] - hands[-1]) % count == 0 and slot not in hands
     ]
+
+
+def _bell(errors: Array, spread: float) -> Array:
+    return np.exp(-0.5 * (errors / spread) ** 2)
 
 
 def _plausibility(layout: Layout, seen: Sighting) -> float:
@@ -111,7 +116,8 @@ def _top_prior(view: View, floor: Array) -> tuple[Array, Array]:
     up = bearing_of(project(np.linalg.inv(floor), centre - (0, 1)))[0]
     far = bearing_of(floor[2, :2] / floor[2, 2])
     tops = up + _TOPS
-    prior = -0.5 * ((_TOPS / _ROLL) ** 2 + (wrapped(tops - far) / _SKEW) ** 2)
+    level = _bell(_TOPS, _SWAY) + _PHOTO_ODDS * _bell(_TOPS, _ROLL)
+    prior = np.log(level) - 0.5 * (wrapped(tops - far) / _SKEW) ** 2
     return tops, prior + _WALKWAY_WORTH * _walkway(view, floor, tops)
 
 

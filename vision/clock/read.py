@@ -1,6 +1,5 @@
 """From a picture of the game to a reading of its clock."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from ..arrays import Array, Image
 from ..geometry import turn
 from .discs import read_discs
+from .evidence import weigh
 from .fit import Fit, refine
 from .hands import find_hands
 from .holes import find_holes
@@ -19,8 +19,8 @@ from .view import View
 
 # Of the pictures tried, 99 in 100 have the clock in the first dark ellipse.
 _HOLES_TRIED = 3
-# A ring of other things has the odd one that resembles a digit, but not this share of them.
-_MIN_DIGIT_SHARE = 0.5
+# The game's discs correlate with their digits by 0.6 or so; rings of other things by under 0.4.
+_MIN_RESEMBLANCE = 0.46
 
 
 def read_clock(image: Image, count: int | None = None) -> ClockReading | None:
@@ -53,7 +53,7 @@ def read_slots(view: View, fit: Fit, count: int) -> ClockReading:
     readable = len(hands) and layout.on_slots(hands).all()
     return ClockReading(
         Ring(fit.floor, count, fit.disc_radius),
-        tuple(read_discs(tiles)),
+        tuple(read_discs(tiles, weigh(tiles))),
         tuple(sorted(set(layout.slots_at(hands).tolist()))) if readable else None,
     )
 
@@ -67,11 +67,12 @@ def _is_floor(fit: Fit) -> bool:
 
 def _read(view: View, fit: Fit, count: int | None) -> ClockReading | None:
     tiles = cut_tiles(view, fit, fit.bearings)
-    discs = read_discs(tiles)
+    evidence = weigh(tiles)
+    discs = read_discs(tiles, evidence)
     clear = [None if disc.doubt else disc.digit for disc in discs]
     seen = Sighting(fit.bearings, clear, find_hands(view, fit.floor, tiles))
-    occupied = [disc.digit for disc in discs if not disc.cleared]
-    if not _enough_digits(occupied, seen):
+    occupied = [not disc.cleared for disc in discs]
+    if not _are_digits(evidence.shape.max(axis=1)[occupied], seen):
         return None
     best, *rivals = likely_layouts(view, fit.floor, seen, [count] if count else COUNTS)
     slots = best.slots_at(fit.bearings[best.on_slots(fit.bearings)])
@@ -83,8 +84,8 @@ def _read(view: View, fit: Fit, count: int | None) -> ClockReading | None:
     )
 
 
-def _enough_digits(guesses: Sequence[int | None], seen: Sighting) -> bool:
-    """Whether these are the game's discs. With only one or two left, the hands must say so too."""
-    digits = sum(map(bool, guesses))
-    vouched = digits >= 3 or (any(seen.digits) and len(seen.hands) > 0)
-    return vouched and digits >= _MIN_DIGIT_SHARE * len(guesses)
+def _are_digits(resemblances: Array, seen: Sighting) -> bool:
+    """Whether these are the game's discs. With few left, a clear digit and the hands must say so."""
+    vouched = len(resemblances) >= COUNTS[0] or (any(seen.digits) and len(seen.hands) > 0)
+    vouched |= sum(map(bool, seen.digits)) >= 3
+    return vouched and bool(np.median(resemblances) > _MIN_RESEMBLANCE)
