@@ -51,8 +51,11 @@ def examine(
         raise BadInputError(f"--count {corrections.count}: the diagram has {reading.ring.count}.")
 
     labels = slot_labels(reading.ring.count, options.labels)
-    reading = _with_solvability(checked(corrections.applied(reading, labels)))
+    reading = checked(corrections.applied(reading, labels))
     result = _refusal(reading, labels) or _solution(reading, labels, options)
+    if result.status is Status.UNSOLVABLE:
+        reading = _with_solvability(reading)
+        result = _refusal(reading, labels) or result
     slots = tuple(
         Slot(round(x, 1), round(y, 1), round(slot.confidence, 3))
         for (x, y), slot in zip(reading.ring.centres().tolist(), reading.slots, strict=True)
@@ -73,7 +76,7 @@ def _read_diagram(image: Image) -> ClockReading | None:
 def _with_solvability(reading: ClockReading) -> ClockReading:
     """A new clock that cannot be won was probably misread, so doubt its weaker digits."""
     digits = reading.digits
-    if not reading.in_game or reading.doubtful or None in digits or first_order(digits):
+    if not reading.in_game or None in digits or first_order(digits):
         return reading
     for index, slot in enumerate(reading.slots):
         if slot.confidence < _SURE_ENOUGH_TO_LOSE:

@@ -8,13 +8,13 @@ from .arrays import Array
 
 def project(homography: Array, points: Array) -> Array:
     """Map points of any shape (..., 2)."""
-    flat = np.asarray(points, np.float64).reshape(-1, 1, 2)
+    flat = np.asarray(points, np.result_type(np.asarray(points), np.float32)).reshape(-1, 1, 2)
     return cv2.perspectiveTransform(flat, homography).reshape(np.shape(points))
 
 
 def sample(image: Array, points: Array) -> Array:
     """The image's values at points (..., columns, 2). Outside, those of the nearest edge."""
-    x, y = cv2.split(points.astype(np.float32).reshape(-1, points.shape[-2], 2))
+    x, y = cv2.split(points.astype(np.float32, copy=False).reshape(-1, points.shape[-2], 2))
     values = cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(points.shape[:-1] + image.shape[2:])
 

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, quantile
 from .evidence import Evidence, brightest
 from .reading import SlotReading, on_floor, slot_bearings
 from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
@@ -18,12 +18,13 @@ _SHAPE_WORTH, _COLOUR_WORTH = 14, 10
 _OFFSETS = np.array([0.3, 0, -0.7, 0, 1, 0.3])
 # Each test of a digit: the least that passes, and the further amount that is worth a factor of
 # e in odds. Real discs pass all of them; scraps of scenery and the player fail one or more.
-_SHAPE = 0.38, 0.05
+_SHAPE = 0.36, 0.05
 _COLOUR = 0.25, 0.1
-_BALANCE = 0.16, 0.04
-_LEAD = 3.5, 1
+# The player's legs can match half of a stem. A good match may be lopsided, and a poor one not.
+_BALANCE = 0.62, 0.05
+_LEAD = 3.2, 1
 # Colour may settle a near tie between shapes, but not overrule a shape that is plainly better.
-_SHAPE_LEAD = -2.2, 0.5
+_SHAPE_LEAD = -2.5, 0.5
 # Below this correlation, the best digit is not even offered as a guess.
 _MIN_GUESS = 0.3
 
@@ -70,7 +71,7 @@ def _digit(shape: Array, colour: Array, balance: Array) -> SlotReading:
     rival = next(digit for digit in np.argsort(-shape).tolist() if digit != best)
     tests = (
         (shape[best], _SHAPE, f"is unclear, perhaps {best + 1}"),
-        (balance[best], _BALANCE, f"is half hidden, perhaps {best + 1}"),
+        (shape[best] + balance[best], _BALANCE, f"is half hidden, perhaps {best + 1}"),
         (colour[best], _COLOUR, f"has the shape of {best + 1} but not its colour"),
         (scores[best] - scores[second], _LEAD, f"could be {best + 1} or {second + 1}"),
         (by_shape[best] - by_shape[rival], _SHAPE_LEAD, f"could be {best + 1} or {rival + 1}"),
@@ -91,14 +92,14 @@ def _lit_rims(light: Array, shown: Array) -> Array:
 
 def _blank(light: Array) -> Array:
     """Whether the middle of each disc is dark and even: a rim with no digit in it."""
-    low, high = np.quantile(light[:, _CORE], [0.15, 0.92], axis=1)
+    low, high = (quantile(light[:, _CORE], share) for share in (0.15, 0.92))
     return (high - low < _MIN_INK) & (high < 2 * _BARE)
 
 
 def _bare(light: Array, tiles: Tiles) -> Array:
     """Whether each slot is mostly the band's own grey. A dark cover is nearer the hole's."""
-    band = np.median(tiles.floors.mean(axis=1))
-    grey_enough = tiles.pixels[:, _DISC].mean(axis=-1) > (band + tiles.hole.mean()) / 2
+    band = quantile(tiles.floors[:, 1], 0.5)
+    grey_enough = tiles.pixels[..., 1][:, _DISC] > (band + tiles.hole[1]) / 2
     return ((light[:, _DISC] < _BARE) & grey_enough).mean(axis=1) > _MIN_BARE
 
 

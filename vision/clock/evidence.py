@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, quantile
 from .glyphs import HUES, STROKES, draw_strokes
 from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
 
@@ -47,8 +47,11 @@ def weigh(tiles: Tiles) -> Evidence:
     matchers, strokes = _templates()
     gains = _white_balance(tiles.pixels)
     pixels, floors = tiles.pixels * gains, tiles.floors * gains
-    ink = _ink(pixels - floors[:, None, None])
-    matches = (ink @ matchers.reshape(-1, ink.shape[1]).T).reshape(len(ink), len(HUES), -1)
+    inks = _inks(pixels - floors[:, None, None])
+    matches = inks.reshape(-1, inks.shape[-1]) @ matchers.reshape(-1, inks.shape[-1]).T
+    matches = matches.reshape(*inks.shape[:2], len(HUES), -1)
+    clearest = matches.max(axis=(2, 3)).argmax(axis=0), np.arange(len(pixels))
+    ink, matches = inks[clearest], matches[clearest]
     best_shifts = np.arange(len(HUES)), matches.argmax(axis=-1)
     shape = matches.max(axis=-1)
     upper = np.einsum("dvp,dp->dv", matchers[best_shifts], ink * _UPPER_HALF)
@@ -85,15 +88,18 @@ def _darkest(pixels: Array) -> Array:
     return np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
 
 
-def _ink(light: Array) -> Array:
-    """What could be a stroke, of any hue: vivid, or at least brighter than the floor."""
+def _inks(light: Array) -> Array:
+    """Two views of the strokes, of any hue: (2, discs, pixels).
+
+    Brightness shows the parts that fade. Vividness alone sees through white text and bloom.
+    """
     top = brightest(light)
-    core = np.sort(top[:, _CORE])
+    chroma = top - _darkest(light)
     # A white flare counts for no more than a stroke does.
-    ceiling = np.maximum(core[:, round(0.8 * core.shape[1])], 0)
-    vivid = top - _darkest(light) + 0.5 * np.clip(top, 0, ceiling[:, None, None])
-    ink = _normalised(np.sqrt(vivid + 3)) + _normalised(np.sqrt(np.maximum(top, 0) + 5))
-    return ink / (np.linalg.norm(ink, axis=1, keepdims=True) + 1e-3)
+    ceiling = np.maximum(quantile(top[:, _CORE], 0.9), 0)
+    bright = np.clip(top, 0, ceiling[:, None, None])
+    both = np.sqrt(chroma + 0.5 * bright + 3) + np.sqrt(bright + 5)
+    return np.array([_normalised(both), _normalised(np.sqrt(chroma + 0.15 * bright + 3))])
 
 
 def _normalised(pictures: Array) -> Array:

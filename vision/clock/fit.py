@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from ..arrays import Array
-from ..geometry import project
 from .holes import HOLE_RADIUS
 from .reading import DISC_RADIUS, bearing_of, on_floor, slot_bearings
 from .view import View
@@ -17,8 +16,8 @@ _HOLE_RAYS = on_floor(slot_bearings(48))
 _STEP = 0.0105
 # In ring radii: how far a good point lies from its circle. Further ones count less and less.
 _SCATTER = 0.012
-# How much each unknown may change in one step before that costs as much as one bad point:
-# shift (2), stretch and turn (4), perspective (2), the discs' radius and the hole's.
+# How much each unknown may change in one round before that costs as much as one bad point:
+# the homography's six affine terms and two of perspective, the discs' radius and the hole's.
 _FREEDOM = np.array([0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.01, 0.01, 0.003, 0.003])
 
 
@@ -47,12 +46,11 @@ def refine(
     rims, rim_weights = _rim_points(view, fit, centres, offsets)
     # The hub's brightest ring is the size of a disc's, and pins down the perspective.
     hub, hub_weights = _rim_points(view, fit, np.zeros((1, 2)), offsets[np.abs(offsets) < 0.07])
-    edges = project(fit.floor, np.vstack([hole, rims, hub]))
-    weights = np.concatenate([hole_weights, rim_weights, hub_weights])
-    fit = replace(fit, bearings=bearing_of(centres))
-    for scatter in (4 * _SCATTER, 2 * _SCATTER, _SCATTER):
-        fit = _step(fit, edges, weights, scatter, slide=slide)
-    return fit
+    edges = (
+        np.concatenate([hole, rims, hub]),
+        np.concatenate([hole_weights, rim_weights, hub_weights]),
+    )
+    return _fitted(replace(fit, bearings=bearing_of(centres)), *edges, slide=slide)
 
 
 def _hole_edge(view: View, fit: Fit, offsets: Array) -> tuple[Array, Array]:
@@ -97,35 +95,33 @@ def _trust(strength: Array) -> Array:
     return np.minimum(strength / (strength.mean() + 1e-6), 1)
 
 
-def _step(fit: Fit, edges: Array, weights: Array, scatter: float, *, slide: bool) -> Fit:
-    """One damped Gauss-Newton step on the edge points' distances from their circles."""
+def _fitted(fit: Fit, points: Array, weights: Array, *, slide: bool) -> Fit:
+    """Move the floor so that its points lie on their circles: the hole's, each rim's, the hub's.
+
+    The distances are linearised once, and solved a few times with outliers counting ever less.
+    """
     count = len(fit.bearings)
     disc = np.repeat(np.arange(-1, count + 1), [len(_HOLE_RAYS)] + [len(_RIM_RAYS)] * (count + 1))
     on_hole = disc < 0
-    points = project(np.linalg.inv(fit.floor), edges)
-    centres = np.vstack([on_floor(fit.bearings), (0, 0)])[disc]
+    centres = np.concatenate([on_floor(fit.bearings), [(0, 0)]])[disc]
     distances = np.hypot(*(points - centres).T) + 1e-9
     errors = distances - np.where(on_hole, fit.hole_radius, fit.disc_radius)
 
     (x, y), (nx, ny) = points.T, (points - centres).T / distances
     outward = nx * x + ny * y
-    columns = [nx, ny, nx * x, nx * y, ny * x, ny * y, -outward * x, -outward * y]
-    columns += [on_hole - 1.0, -1.0 * on_hole]
+    homography = [nx * x, nx * y, nx, ny * x, ny * y, ny, -outward * x, -outward * y]
     along_ring = (nx * centres[:, 1] - ny * centres[:, 0]) * slide
-    slopes = np.hstack([np.array(columns).T, along_ring[:, None] * (disc[:, None] == range(count))])
+    sliding = along_ring * (disc == np.arange(count)[:, None])
+    slopes = np.concatenate([homography, [on_hole - 1.0, -1.0 * on_hole], sliding])
 
-    weighted = slopes.T * (weights / (1 + (errors / scatter) ** 2))
-    stiffness = (_SCATTER / np.concatenate([_FREEDOM, np.full(count, 0.3)])) ** 2
-    strain = np.zeros(len(stiffness))
+    stiffness = (_SCATTER / np.concatenate([_FREEDOM, np.full(count, _FREEDOM[0])])) ** 2
+    strain, change = np.zeros((2, len(stiffness)))
     strain[8:10] = fit.disc_radius - DISC_RADIUS, fit.hole_radius - HOLE_RADIUS
-    change = -np.linalg.solve(
-        weighted @ slopes + np.diag(stiffness), weighted @ errors + stiffness * strain
-    )
-    nudge = np.eye(3) + np.append(change[[2, 3, 0, 4, 5, 1, 6, 7]], 0).reshape(3, 3)
-    floor = fit.floor @ np.linalg.inv(nudge)
-    return Fit(
-        floor / floor[2, 2],
-        fit.bearings + change[10:],
-        fit.disc_radius + change[8],
-        fit.hole_radius + change[9],
-    )
+    for scatter in (5 * _SCATTER, 2 * _SCATTER, _SCATTER):
+        weighted = slopes * (weights / (1 + ((errors + change @ slopes) / scatter) ** 2))
+        change = -np.linalg.solve(
+            weighted @ slopes.T + np.diag(stiffness), weighted @ errors + stiffness * strain
+        )
+    floor = fit.floor @ np.linalg.inv(np.eye(3) + np.append(change[:8], 0).reshape(3, 3))
+    radii = fit.disc_radius + change[8], fit.hole_radius + change[9]
+    return Fit(floor / floor[2, 2], fit.bearings + change[10:], *radii)

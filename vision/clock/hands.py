@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, quantile
 from .reading import on_floor, slot_bearings, wrapped
 from .tiles import Tiles
 from .view import View
@@ -12,7 +12,9 @@ _BEARINGS = slot_bearings(144)
 _RADII = np.linspace(0.1, 0.46, 16)
 # In ring radii: the pivot is found only this exactly, so each ray has a twin on either side.
 _SLACK = 0.018
-_RAYS = on_floor(_BEARINGS[:, None] + np.multiply.outer([0, -1, 1], _SLACK / _RADII)[:, None], _RADII)
+_RAYS = on_floor(
+    _BEARINGS[:, None] + np.multiply.outer([0, -1, 1], _SLACK / _RADII)[:, None], _RADII
+)
 # A hand is pierced, so only this share of its length has to be gold.
 _SOLID = 0.7
 # Of the picture's contrast.
@@ -27,8 +29,11 @@ def find_hands(view: View, floor: Array, tiles: Tiles) -> Array:
     """The bearings of the hands: two, one where they coincide, or none if they are unclear."""
     blue, green, red = np.moveaxis(view.at(view.colour, floor, _RAYS) - tiles.hole, -1, 0)
     # Yellow counts, and the pink and brown of the player hardly do.
-    gold = np.maximum(np.minimum(red, 1.5 * green - 0.5 * red) - 0.5 * np.maximum(blue, 0), 0) / tiles.contrast
-    solid = np.sort(gold.max(axis=0))[:, round((1 - _SOLID) * len(_RADII))]
+    gold = (
+        np.maximum(np.minimum(red, 1.5 * green - 0.5 * red) - 0.5 * np.maximum(blue, 0), 0)
+        / tiles.contrast
+    )
+    solid = quantile(gold.max(axis=0), 1 - _SOLID)
     first = _BEARINGS[solid.argmax()]
     others = solid * (np.abs(wrapped(_BEARINGS - first)) > _HAND_SPREAD)
     share = others.max() / max(solid.max(), 1e-6)

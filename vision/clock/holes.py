@@ -33,42 +33,60 @@ _MIN_SCORE = 0.6
 _SIZE_BONUS = 0.05
 # The same for each factor of e by which the surroundings stand out from the hole.
 _CONTRAST_BONUS = 0.05
-_SHORTLIST = 60
+_SHORTLIST = 48
+# With bonuses, a clock's hole scores about 1.5, or 1.05 in a poor photo; scenery up to 1.3. The
+# best ellipse is nearly always the clock, if there is one, so the next two have to earn a look.
+_WORTH_A_LOOK = (0.95, 1.27, 1.27)
+_GUTTER = 6
+# Homogeneous floor points: three circles each over the hands, the bare hole and the band.
+_PROBE_RADII = np.array([0.15, 0.25, 0.35, 0.42, 0.49, 0.56, 0.85, 1, 1.15])
+_PROBES = np.insert(on_floor(slot_bearings(28), _PROBE_RADII[:, None]).reshape(-1, 2), 2, 1, axis=1)
 
 
-def find_holes(image: Image, most: int) -> list[Array]:
+def find_holes(image: Image) -> list[Array]:
     """Rough homographies from floor to image, likeliest first."""
     thumbnail, to_image = shrink(image, _THUMBNAIL)
-    grey = cv2.cvtColor(thumbnail, cv2.COLOR_BGR2GRAY)
-    scores, centres, axes = _over_pyramid(grey)
+    atlas, lefts = _pyramid_atlas(cv2.cvtColor(thumbnail, cv2.COLOR_BGR2GRAY))
+    scores, centres, axes = _dark_ellipses(atlas)
     if not len(scores):
         return []
-    widths = np.linalg.norm(axes[..., 0], axis=-1)
-    scores = scores + _SIZE_BONUS * np.log2(widths)
+    levels = np.searchsorted(lefts, centres[:, 0], side="right") - 1
+    centres[:, 0] -= lefts[levels]
+    centres, axes = centres * 2.0 ** levels[:, None], axes * 2.0 ** levels[:, None, None]
+    widths = np.hypot(*axes[..., 0].T)
+    scores = scores + _SIZE_BONUS * np.log2(widths / _RADII[0])
+
     shortlist = np.argsort(-scores)[:_SHORTLIST]
     centres, widths = centres[shortlist], widths[shortlist]
-    floors = _floors_around(centres, axes[shortlist])
-    scores = scores[shortlist] + _CONTRAST_BONUS * _contrast(grey, floors)
-
+    floors = to_image @ _floors_around(centres, axes[shortlist])
+    scores = scores[shortlist] + _CONTRAST_BONUS * _contrast(image, floors)
     holes = []
-    while len(holes) < most and scores.max() > 0:
-        best = scores.argmax()
-        holes.append(to_image @ floors[best])
-        near = np.linalg.norm(centres - centres[best], axis=1) < 0.3 * widths[best]
+    for least in _WORTH_A_LOOK:
+        if scores[best := scores.argmax()] < least:
+            break
+        holes.append(floors[best])
+        near = np.hypot(*(centres - centres[best]).T) < 0.3 * widths[best]
         scores[near & (np.abs(np.log(widths / widths[best])) < 0.3)] = 0
     return holes
 
 
-def _over_pyramid(grey: Array) -> tuple[Array, Array, Array]:
-    scores, centres, axes = _dark_ellipses(grey)
-    if min(grey.shape) < 3 * _RADII[0]:
-        return scores, centres, axes
-    more_scores, more_centres, more_axes = _over_pyramid(cv2.pyrDown(grey))
-    return np.r_[scores, more_scores], np.r_[centres, 2 * more_centres], np.r_[axes, 2 * more_axes]
+def _pyramid_atlas(grey: Array) -> tuple[Array, Array]:
+    """The picture beside its half, its quarter and so on, and each one's left edge.
+
+    One search of this costs far fewer calls than a search of each.
+    """
+    levels = [grey]
+    while min(levels[-1].shape) > 3 * _RADII[0]:
+        levels.append(cv2.pyrDown(levels[-1]))
+    padded = [
+        cv2.copyMakeBorder(level, 0, len(grey) - len(level), 0, _GUTTER, cv2.BORDER_REPLICATE)
+        for level in levels
+    ]
+    return np.hstack(padded), np.cumsum([0] + [level.shape[1] for level in padded[:-1]])
 
 
 def _dark_ellipses(grey: Array) -> tuple[Array, Array, Array]:
-    """The score, centre and 2x2 axes of each, at one level of the pyramid."""
+    """The score, centre and 2x2 axes of each."""
     dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
     strength = cv2.magnitude(dx, dy) + _FAINT_EDGE
     facing = [
@@ -77,9 +95,10 @@ def _dark_ellipses(grey: Array) -> tuple[Array, Array, Array]:
     ]
     axes, outlines = _ellipses()
     totals = Ballot(facing + [-votes for votes in facing], round(_RADII[-1])).count(outlines)
-    best = np.maximum(totals.max(axis=0), 0).view(np.uint8)
+    best = totals.max(axis=0, initial=0).view(np.uint8)
     peaks = best == cv2.dilate(best, np.ones((5, 5), np.uint8))
-    y, x = np.nonzero(peaks & (best >= _MIN_SCORE * VOTERS * FULL_VOTE))
+    peaks &= best >= round(_MIN_SCORE * VOTERS * FULL_VOTE)
+    y, x = np.divmod(np.flatnonzero(peaks), grey.shape[1])
     scores = best[y, x] / (VOTERS * FULL_VOTE)
     return scores, np.column_stack([x, y]), axes[totals[:, y, x].argmax(axis=0)]
 
@@ -100,15 +119,17 @@ def _floors_around(centres: Array, axes: Array) -> Array:
     return ellipses @ recede @ np.diag([1 / HOLE_RADIUS, 1 / HOLE_RADIUS, 1])
 
 
-def _contrast(grey: Array, floors: Array) -> Array:
-    """Log of how far the band is above each hole, and the discs above the band, in hole noise."""
-    probes = on_floor(slot_bearings(24), np.array([[0.4], [0.48], [0.56], [0.85], [1], [1.15]]))
-    seen = np.column_stack([probes.reshape(-1, 2), np.ones(probes.size // 2)]) @ floors.swapaxes(
-        1, 2
+def _contrast(image: Image, floors: Array) -> Array:
+    """The sum of three logs, each of a step in brightness over the hole's own unevenness.
+
+    In a clock, the band is above the hole, the discs are above the band, and a hand is in the hole.
+    """
+    seen = _PROBES @ floors.swapaxes(1, 2)
+    levels = cv2.cvtColor(sample(image, seen[..., :2] / seen[..., 2:]), cv2.COLOR_BGR2GRAY)
+    middle, hole, band = (
+        np.sort(levels.reshape(len(floors), 3, -1)).astype(float).transpose(1, 2, 0)
     )
-    levels = sample(grey, seen[..., :2] / seen[..., 2:]).reshape(len(floors), 2, -1)
-    hole, band = np.sort(levels).astype(float).transpose(1, 2, 0)
     quarter = len(hole) // 4
-    noise = hole[3 * quarter] - hole[quarter] + 2
-    steps = band[2 * quarter] - hole[2 * quarter], band[-4] - band[2 * quarter]
-    return np.log(np.maximum(steps, 1) / noise).sum(axis=0)
+    dark, grey = hole[2 * quarter], band[2 * quarter]
+    steps = grey - dark, band[-4] - grey, middle[-2] - dark
+    return np.log(np.maximum(steps, 1) / (hole[3 * quarter] - hole[quarter] + 2)).sum(axis=0)

@@ -25,11 +25,13 @@ _FLUKE = 0.003
 _SWAY, _ROLL, _PHOTO_ODDS = np.radians(5), np.radians(14), 0.2
 # How far it lies from the floor's far side, which moves when a TV is seen at an angle.
 _SKEW = np.radians(9)
-_TOPS = np.radians(np.arange(-50, 50.1, 0.5))
+_TOPS = np.radians(np.arange(-45, 46))
 # The log likelihood that a plain view of the walkway adds to the slot beside it.
 _WALKWAY_WORTH = 4.0
 # A layout less likely than the best by this log factor (1 in 60) is no rival.
 _DECISIVE = 4.1
+# Nothing that the rules say makes up for bearings that fit worse by this much.
+_HOPELESS = 25
 
 
 @dataclass(frozen=True)
@@ -66,15 +68,18 @@ def likely_layouts(
     """The best layout, then any that rival it."""
     tops, top_prior = _top_prior(view, floor)
     marks = np.concatenate([seen.discs, seen.hands])
+    sizes = np.array(counts)[:, None, None]
+    errors = wrapped((marks - tops[:, None]) * sizes) / sizes
+    fits = np.log(_bell(errors, _SCATTER) + _FLUKE * _SCATTER * sizes).sum(axis=-1)
     layouts = []
-    for count in counts:
-        errors = wrapped((marks - tops[:, None]) * count) / count
-        fits = np.log(_bell(errors, _SCATTER) + _FLUKE * _SCATTER * count).sum(1)
-        best = (fits + top_prior).argmax()
+    for count, fit in zip(counts, fits, strict=True):
+        best = (fit + top_prior).argmax()
+        if fit[best] < fits.max() - _HOPELESS:
+            continue
         # Turned by a whole slot, the same slots fit just as well, with another one as A.
         for step in (-1, 0, 1):
             top = float(tops[best]) + step * 2 * np.pi / count
-            layout = Layout(count, top, fits[best] + np.interp(top, tops, top_prior, -99, -99))
+            layout = Layout(count, top, fit[best] + np.interp(top, tops, top_prior, -99, -99))
             layouts.append(Layout(count, top, layout.likelihood + _plausibility(layout, seen)))
     layouts.sort(key=lambda layout: -layout.likelihood)
     return [each for each in layouts if each.likelihood > layouts[0].likelihood - _DECISIVE]

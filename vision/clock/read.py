@@ -17,23 +17,17 @@ from .rims import find_rims
 from .tiles import cut_tiles
 from .view import View
 
-# Of the pictures tried, 99 in 100 have the clock in the first dark ellipse.
-_HOLES_TRIED = 3
 # The game's discs correlate with their digits by 0.6 or so; rings of other things by under 0.4.
 _MIN_RESEMBLANCE = 0.46
 
 
 def read_clock(image: Image, count: int | None = None) -> ClockReading | None:
     """None where the game's clock is not in the picture. `count` settles the number of slots."""
-    for floor in candidate_floors(image):
+    for floor in find_holes(image):
         view = View(image, floor)
         if (fit := fit_floor(view, floor)) and (reading := _read(view, fit, count)):
             return reading
     return None
-
-
-def candidate_floors(image: Image) -> list[Array]:
-    return find_holes(image, _HOLES_TRIED)
 
 
 def fit_floor(view: View, rough: Array) -> Fit | None:

@@ -17,11 +17,12 @@ from ..geometry import project
 
 # In ring radii, measured on real frames.
 DISC_RADIUS = 0.21
+_QUARTER_TURN = np.array([0, -np.pi / 2])
 
 
 def on_floor(bearings: Array | float, radius: Array | float = 1.0) -> Array:
     """Floor points (..., 2) at these bearings and distances from the centre."""
-    return np.stack([radius * np.sin(bearings), -radius * np.cos(bearings)], axis=-1)
+    return np.multiply(np.sin(np.add.outer(bearings, _QUARTER_TURN)), np.asarray(radius)[..., None])
 
 
 def slot_bearings(count: int) -> Array:

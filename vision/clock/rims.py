@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, quantile
 from .reading import DISC_RADIUS
 from .view import View
 from .votes import FULL_VOTE, VOTERS, Ballot, Voter, ellipse_voters
@@ -17,8 +17,8 @@ _EXTENT = 1.4
 _STRETCHES = ((1, 1), (0.88, 0.88), (1.12, 1.12), (1, 0.86), (1, 1.14))
 # Of the brightest rims' contrast: a line this strong has a full vote.
 _CLEAR_LINE = 0.15
-# Of a perfect rim's score. Real ones reach 0.55 and bare floor stays under 0.3.
-_MIN_SCORE = 0.45
+# Of a perfect rim's score. A clock's best rim reaches 0.7 even when blurred; scenery seldom does.
+_MIN_BEST_SCORE = 0.62
 # Of the best rim's score. The gap between two discs, which they half enclose, stays under this.
 _MIN_SHARE = 0.74
 # In ring radii. Thirteen discs stand 0.48 apart.
@@ -34,7 +34,7 @@ def find_rims(view: View, floor: Array, slack: float) -> Array:
     # The votes' tolerance flattens each peak; smoothing finds its middle.
     scores = cv2.blur(best, (3, 3)) * (np.abs(distances - 1) < slack) / (VOTERS * FULL_VOTE)
     peaks = scores == cv2.dilate(scores, np.ones((7, 7), np.uint8))
-    peaks &= scores > max(_MIN_SCORE, _MIN_SHARE * scores.max())
+    peaks &= (scores > _MIN_SHARE * scores.max()) & (scores.max() > _MIN_BEST_SCORE)
     centres = grid[peaks][np.argsort(-scores[peaks])]
     apart = np.linalg.norm(centres[:, None] - centres, axis=-1)
     kept: list[int] = []
@@ -53,7 +53,7 @@ def _line_votes(above: Array) -> list[Array]:
     for x, y in ((2, 0), (1, 1), (0, 2), (-1, 1)):
         sides = [padded[2 + s * y :, 2 + s * x :][:size, :size] for s in (-1, 1)]
         ridges.append(smooth - np.maximum(*sides))
-    strong = np.quantile(np.maximum(ridges[0], ridges[2])[::3, ::3], 0.99)
+    strong = quantile(np.maximum(ridges[0], ridges[2])[::3, ::3].ravel(), 0.99)
     gain = FULL_VOTE / max(_CLEAR_LINE * strong, 2)
     votes = [np.clip(ridge * gain, 0, FULL_VOTE).astype(np.uint8) for ridge in ridges]
     nearby = [cv2.dilate(vote, np.ones((3, 3), np.uint8)).view(np.int8) for vote in votes]
@@ -62,7 +62,7 @@ def _line_votes(above: Array) -> list[Array]:
 
 @cache
 def _grid() -> tuple[Array, Array]:
-    steps = np.arange(-_EXTENT, _EXTENT, 1 / _SCALE)
+    steps = np.arange(-_EXTENT, _EXTENT, 1 / _SCALE, dtype=np.float32)
     grid = np.stack(np.meshgrid(steps, steps), axis=-1)
     return grid, np.linalg.norm(grid, axis=-1)
 

@@ -10,8 +10,8 @@ from ..geometry import place, project
 from ..lettering import WHITE, put_text
 from .evidence import weigh
 from .fit import Fit
-from .holes import HOLE_RADIUS
-from .read import candidate_floors, fit_floor, read_clock
+from .holes import HOLE_RADIUS, find_holes
+from .read import fit_floor, read_clock
 from .reading import ClockReading, on_floor, slot_bearings
 from .tiles import cut_tiles
 from .view import View
@@ -23,7 +23,7 @@ _TILE_SIZE = 144
 
 def stage_pictures(image: Image, count: int | None = None) -> Iterator[tuple[str, Image]]:
     """Names and pictures, as far as the reader gets."""
-    holes = candidate_floors(image)
+    holes = find_holes(image)
     yield "1-holes", _holes(image, holes)
     fits = (fit_floor(View(image, hole), hole) for hole in holes)
     if fit := next(filter(None, fits), None):

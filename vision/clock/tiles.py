@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, quantile
 from .fit import Fit
 from .reading import on_floor, slot_bearings, wrapped
 from .view import View
@@ -20,7 +20,7 @@ TILE_RADII = np.hypot(_X, _Y)
 
 _BAND_BEARINGS = slot_bearings(72)
 _BAND = on_floor(_BAND_BEARINGS[:, None], np.array([0.8, 0.9, 1, 1.1, 1.2]))
-_HOLE = on_floor(slot_bearings(24), np.array([[0.45], [0.6]]))
+_HOLE = on_floor(slot_bearings(24), np.array([[0.45], [0.6]])).reshape(-1, 2)
 # The floor beside a disc is sampled over this many bearings each way, past the disc itself.
 _OWN_BEARINGS, _NEAR_BEARINGS = np.radians(14), 14
 
@@ -43,16 +43,17 @@ class Tiles:
 def cut_tiles(view: View, fit: Fit, bearings: Array) -> Tiles:
     across, outward = on_floor(bearings + np.pi / 2), on_floor(bearings)
     offsets = np.stack([_X.ravel(), -_Y.ravel()], axis=-1) * fit.disc_radius + (0, 1)
-    points = (offsets @ np.stack([across, outward], axis=1)).reshape(-1, TILE_SIZE, TILE_SIZE, 2)
+    points = offsets.astype(np.float32) @ np.stack([across, outward], axis=1, dtype=np.float32)
+    points = points.reshape(-1, TILE_SIZE, TILE_SIZE, 2)
     pixels, shown = view.at(view.colour, fit.floor, points), view.shows(fit.floor, points)
 
     band = view.at(view.colour, fit.floor, _BAND)
     apart = np.abs(wrapped(_BAND_BEARINGS - bearings[:, None]))
     apart[(apart < _OWN_BEARINGS) | ~view.shows(fit.floor, _BAND).all(axis=1)] = np.inf
     beside = band[np.argsort(apart)[:, :_NEAR_BEARINGS]].reshape(len(bearings), -1, 3)
-    floors = np.sort(beside, axis=1)[:, beside.shape[1] // 5]
-    pixels = np.where(shown[..., None], pixels, floors[:, None, None])
+    floors = quantile(beside, 0.2, axis=1)
+    pixels[~shown] = floors[np.nonzero(~shown)[0]]
 
-    hole = np.median(view.at(view.colour, fit.floor, _HOLE), axis=(0, 1))
-    highlights = np.quantile(view.colour[::4, ::4, 1], 0.995)
+    hole = quantile(view.at(view.colour, fit.floor, _HOLE), 0.5, axis=0)
+    highlights = quantile(view.colour[::5, ::5, 1].ravel(), 0.995)
     return Tiles(pixels, shown, floors, hole, max(float(highlights - floors.mean()), 20))

@@ -1,6 +1,6 @@
 """Score an outline at every position of a picture at once, by adding shifted maps of votes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,7 +15,10 @@ FULL_VOTE = 7
 
 
 class Ballot:
-    """Maps of int8 votes, one for each way that an edge can face, in steps of 45 degrees."""
+    """Maps of int8 votes, one for each way that an edge can face, in steps of 45 degrees.
+
+    Four maps serve where an edge and its opposite are alike.
+    """
 
     def __init__(self, maps: Sequence[Array], reach: int) -> None:
         self._height, self._width = maps[0].shape
@@ -24,19 +27,17 @@ class Ballot:
         # Padded and flat, so that a shifted map is one contiguous slice.
         padded = np.zeros((len(maps), self._height + 2 * reach + 1, self._stride), np.int8)
         padded[:, reach : reach + self._height, reach : reach + self._width] = maps
-        self._maps = list(padded.reshape(len(maps), -1))
+        self._maps = list(padded.reshape(len(maps), -1)) * (8 // len(maps))
 
-    def count(self, outlines: Iterable[Sequence[Voter]]) -> Array:
+    def count(self, outlines: Sequence[Sequence[Voter]]) -> Array:
         """Each outline's total at each position: (outlines, height, width), int8."""
         length = self._height * self._stride
-        totals = []
-        for outline in outlines:
-            total = np.zeros(length, np.int8)
+        totals = np.zeros((len(outlines), length), np.int8)
+        for total, outline in zip(totals, outlines, strict=True):
             for facing, x, y in outline:
                 start = self._origin + y * self._stride + x
-                total += self._maps[facing % len(self._maps)][start : start + length]
-            totals.append(total)
-        return np.reshape(totals, (-1, self._height, self._stride))[..., : self._width]
+                total += self._maps[facing][start : start + length]
+        return totals.reshape(-1, self._height, self._stride)[..., : self._width]
 
 
 def ellipse_voters(axes: Array) -> list[Voter]:
