@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..vision.arrays import Image
+from ..vision.clock.draw import Guidance
 from . import calculator, clock_picture
 from .corrections import Corrections
 from .results import ClockResult, FrogsResult, Status
@@ -14,10 +15,12 @@ class Answer:
     result: ClockResult | FrogsResult
     draw: Callable[[], Image] | None
     """Draws the annotated picture, where there is anything to draw."""
+    guidance: Guidance | None = None
+    """What `draw` draws, for a clock."""
 
 
 def examine(image: Image, source: str | None, corrections: Corrections | None = None) -> Answer:
     seen = clock_picture.examine(image, source, corrections)
     if seen.result.status is Status.NOT_FOUND and calculator.shows_calculator(image):
         return Answer(*calculator.examine(image, source))
-    return Answer(seen.result, seen.drawer(image))
+    return Answer(seen.result, seen.drawer(image), seen.guidance)
