@@ -62,6 +62,8 @@ def run_all(
             for pipe in wait(busy):
                 worker = workers[pipe]
                 task, outcome = worker.task, worker.outcome()
+                if worker.pipe.closed:
+                    del workers[pipe]
                 # The next task goes out first, so that the worker does not wait for the caller.
                 if (following := next(waiting, None)) is None:
                     worker.pipe.close()
