@@ -68,6 +68,10 @@ class Playthrough:
 
     def deal(self, digits: Sequence[int], played: Sequence[int] = ()) -> None:
         self._stage = Stage(self.rng, digits, self.size)
+        self.restart(played)
+
+    def restart(self, played: Sequence[int] = ()) -> None:
+        """The same clock again, in the same look."""
         self._played, self._lost = tuple(played), False
         self._expect("clock", digits=self._digits_left())
 

@@ -26,7 +26,7 @@ from .window import Key, Window
 
 # While no clock shows, a live source is left alone until the process has used only this share of a
 # core, but for no more seconds than a player would notice.
-_IDLE_SHARE, _LONGEST_REST = 0.18, 0.8
+_IDLE_SHARE, _LONGEST_REST = 0.2, 0.8
 # Seconds between polls of the keys while resting.
 _NAP = 0.05
 # The longest side of the picture that is drawn on: more only slows the window.
@@ -39,7 +39,9 @@ _BLANK = (
     "Only blank frames are coming. Is the console on? Try another --size. HDCP also does this:"
     " a PlayStation 3 keeps it on over HDMI, so use its component cable."
 )
-_WAITING = np.zeros((540, 960, 3), np.uint8)
+# After this long without a frame, the last one and its advice are taken down.
+_STALE_SECONDS = 1.5
+_EMPTY = np.zeros((540, 960, 3), np.uint8)
 
 
 class Session:
@@ -58,15 +60,19 @@ class Session:
 
     def run(self) -> None:
         """Until the source ends or the player quits."""
-        began, cpu_began = time.monotonic(), time.process_time()
         with closing(self._source.frames()) as frames:
+            asked = shown = time.monotonic()
+            cpu = time.process_time()
             for frame in frames:
                 if frame:
                     self._take(frame)
-                self._wait_until(began + self._interval(time.process_time() - cpu_began))
-                began, cpu_began = time.monotonic(), time.process_time()
+                    shown = time.monotonic()
+                elif self._window and time.monotonic() - shown > _STALE_SECONDS:
+                    self._window.show(annotate(_EMPTY, Guidance("No signal"), live=True).image)
+                self._pace(asked, cpu)
                 if self._quit:
                     return
+                asked, cpu = time.monotonic(), time.process_time()
         if not self._guide.saw_clock:
             terminal.warn(self._blanks.verdict(self._source.name))
 
@@ -89,18 +95,21 @@ class Session:
             self._window.show(drawn)
 
     def _interval(self, cpu_seconds: float) -> float:
-        """Seconds from asking for one frame to asking for the next, given what the first cost."""
+        """Seconds from asking for one frame to asking for the next, given the cost so far."""
         if not self._source.live:
             return 1 / self._source.rate if self._window else 0
         if self._guide.idle and not self._recorder:
             return min(cpu_seconds / _IDLE_SHARE, _LONGEST_REST)
         return 0
 
-    def _wait_until(self, deadline: float) -> None:
-        self._obey_keys()
-        while not self._quit and (left := deadline - time.monotonic()) > 0:
-            time.sleep(min(left, _NAP))
+    def _pace(self, asked: float, cpu: float) -> None:
+        """Attend to the keys until it is time for the next frame. Waiting costs a little too."""
+        while True:
             self._obey_keys()
+            left = asked + self._interval(time.process_time() - cpu) - time.monotonic()
+            if self._quit or left <= 0:
+                return
+            time.sleep(min(left, _NAP))
 
     def _obey_keys(self) -> None:
         match self._window and self._window.key():
@@ -118,7 +127,7 @@ def watch_folder(folder: Path, report: Callable[[Event], None], window: Window |
     latest: tuple[Path, Image] | None = None
     guidance = Guidance("Waiting for a screenshot")
     if window:
-        window.show(annotate(_WAITING, guidance).image)
+        window.show(annotate(_EMPTY, guidance).image)
     with closing(new_screenshots(folder)) as screenshots:
         for screenshot in screenshots:
             key = window and window.key()

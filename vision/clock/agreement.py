@@ -48,6 +48,7 @@ class Game:
         self.digits = list(reading.digits)
         # Where the hands may be until the next move. They rest on slot A before the first.
         self._old_hands = set(reading.hands or (() if None in self.digits else (0,)))
+        self._interrupted = False
         self._long_obscured: set[int] = set()
         self._absences: Counter[int] = Counter()
         self._hands: deque[tuple[int, ...] | None] = deque(maxlen=AGREEING)
@@ -60,10 +61,12 @@ class Game:
 
     def contradicted_by(self, reading: ClockReading) -> bool:
         """Whether this is plainly another clock, or this one dealt afresh."""
-        return reading.ring.count != len(self.digits) or any(
-            slot.digit and not slot.doubt and slot.digit != digit
-            for slot, digit in zip(reading.slots, self.digits, strict=True)
-        )
+        if reading.ring.count != len(self.digits):
+            return True
+        misfits = sum(not reading.slots[index].doubt for index in self.obscured(reading))
+        # One misfit is the player, who can pass for a digit, unless the hands are back at rest.
+        at_rest = reading.hands == (0,) and None not in reading.digits
+        return misfits > (0 if at_rest and (self._interrupted or self._old_hands != {0}) else 1)
 
     def recognises(self, reading: ClockReading) -> bool:
         """Whether a reading is of this game. Another scene has bare patches too."""
@@ -82,7 +85,7 @@ class Game:
         return [
             index
             for index, slot in enumerate(reading.slots)
-            if slot.doubt and not (slot.digit and slot.digit == self.digits[index])
+            if not slot.cleared and not (slot.digit and slot.digit == self.digits[index])
         ]
 
     def missing(self, reading: ClockReading) -> list[int]:
@@ -101,14 +104,14 @@ class Game:
             index
             for index in left
             if (reading.slots[index].doubt and hands == self._spread(index))
-            or (index in obscured and hands < self._spread(index))
+            or (index in obscured and hands <= self._spread(index))
         ]
         return bare + covered if len(covered) == 1 else bare
 
     def weigh(self, reading: ClockReading) -> list[int]:
         """Take in a trusted reading. Returns the discs that are now known to be gone."""
         self._hands.append(checked(reading).hands)
-        self._long_obscured = set(self.obscured(reading))
+        self._interrupted, self._long_obscured = False, set(self.obscured(reading))
         missing = self.missing(reading)
         for index in list(self._absences):
             if index not in missing and reading.slots[index].digit == self.digits[index]:
@@ -126,6 +129,7 @@ class Game:
 
     def interrupt(self) -> None:
         """The picture is hidden, and its last frames may have been the start of that."""
+        self._interrupted = True
         self._absences.clear()
         self._hands.clear()
 
