@@ -1,13 +1,16 @@
 """Seeded pictures of the game's clock, each with its answer."""
 
+import json
 from dataclasses import dataclass
+from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from tokivision.solver.clock import first_order
 from tokivision.vision.arrays import Array, Image
-from tokivision.vision.geometry import project
+from tokivision.vision.geometry import project, shrink
 
 from . import conditions
 from .stage import Stage
@@ -25,6 +28,22 @@ _SPOILERS = {
     "tv-photo": conditions.tv_photo,
 }
 CONDITIONS = (*_SPOILERS, "midgame")
+# The committed pictures: seed, condition and number of slots.
+_SAMPLES = (
+    (7, "clean", 10),
+    (1, "clean", 5),
+    (2, "clean", 13),
+    (3, "jpeg", 8),
+    (4, "small", 11),
+    (5, "soft", 12),
+    (6, "washed", 7),
+    (8, "boxed", 9),
+    (9, "ultrawide", 6),
+    (10, "desktop", 8),
+    (13, "tv-photo", 11),
+    (12, "midgame", 12),
+)
+_SAMPLE_WIDTH = 960
 
 
 @dataclass(frozen=True)
@@ -55,3 +74,16 @@ def render(seed: int, condition: str, count: int | None = None) -> Sample:
     stage = Stage(rng, digits)
     image, moved = _SPOILERS[condition](rng, stage.frame(played, standing_on=standing_on))
     return Sample(image, digits, played, project(moved, stage.centres()))
+
+
+def redraw(folder: Path) -> None:
+    """Write the committed pictures and their answers."""
+    folder.mkdir(parents=True, exist_ok=True)
+    truth = []
+    for seed, condition, count in _SAMPLES:
+        sample, name = render(seed, condition, count), f"{condition}-{count:02}.jpg"
+        small = shrink(sample.image, _SAMPLE_WIDTH)[0]
+        encoded = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 78])[1]
+        (folder / name).write_bytes(encoded.tobytes())
+        truth.append(json.dumps({"file": name, "digits": sample.digits, "played": sample.played}))
+    (folder / "truth.jsonl").write_text("\n".join(truth) + "\n", encoding="utf-8", newline="\n")

@@ -73,14 +73,16 @@ def halo(rng: Generator, style: DiscStyle) -> Array:
     return cv2.add(cv2.GaussianBlur(soft, (0, 0), 2), cv2.GaussianBlur(sharp, (0, 0), 0.8))
 
 
-def glyph(rng: Generator, style: DiscStyle, digit: int) -> Array:
+def glyph(rng: Generator, style: DiscStyle, digit: int, floor_grey: float) -> Array:
     """8-bit BGRA. The strokes are bent and turned, so that they never equal the reader's."""
     bend = np.eye(2) * rng.uniform(0.93, 1.07) + rng.normal(0, 0.025, (2, 2))
     strokes = [(line + rng.normal(0, 0.018, np.shape(line))) @ bend for line in STROKES[digit]]
     ink = draw_strokes(strokes, SIZE, REACH, style.stroke_width)
     hue = HUES[digit] + style.hue_shift + rng.uniform(-6, 6)
     vivid = np.array(colour(hue, style.saturation * rng.uniform(0.85, 1.1), rng.uniform(0.7, 1)))
-    dull = np.array(colour(rng.uniform(10, 35), rng.uniform(0, 0.4), rng.uniform(0.3, 0.45)))
+    # On real frames, the faded part of a stroke is about 0.25 brighter than the floor.
+    dull_value = floor_grey + rng.uniform(0.1, 0.3)
+    dull = np.array(colour(rng.uniform(10, 35), rng.uniform(0, 0.4), dull_value))
     patches = clouds(rng, SIZE, SIZE, int(rng.integers(5, 10)))
     faded = np.clip((np.quantile(patches[ink > 0.5], style.fading) - patches) * 4 + 0.5, 0, 0.88)
     paint = vivid + faded[..., None] * (dull - vivid)

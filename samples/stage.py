@@ -39,9 +39,10 @@ class Stage:
         self._disc_radius = rng.uniform(0.195, 0.225)
         self._glyph_lift = rng.uniform(0, 0.035)
         style = disc.DiscStyle.random(rng)
+        grey = rng.uniform(0.12, 0.3)
         self._halos = [disc.halo(rng, style) for _ in digits]
-        self._glyphs = [disc.glyph(rng, style, digit) for digit in digits]
-        self._floor = _floor(rng)
+        self._glyphs = [disc.glyph(rng, style, digit, grey) for digit in digits]
+        self._floor = _floor(rng, grey)
         self._sky = _sky(rng, size)
         self._gold = colour(rng.uniform(42, 58), rng.uniform(0.25, 0.6), rng.uniform(0.7, 1))
         self._hand_length = rng.uniform(0.49, 0.57)
@@ -141,9 +142,9 @@ def _camera(rng: Generator, size: tuple[int, int]) -> Array:
     return centre @ turn(rng.uniform(-0.05, 0.05)) @ view @ turn(rng.uniform(-0.07, 0.07))
 
 
-def _floor(rng: Generator) -> Image:
+def _floor(rng: Generator, grey: float) -> Image:
     floor = np.zeros((_SIZE, _SIZE, 3), np.uint8)
-    tint, grey = rng.uniform(200, 270), rng.uniform(0.12, 0.3)
+    tint = rng.uniform(200, 270)
     inner, outer = rng.uniform(0.69, 0.74) * _UNIT, rng.uniform(1.24, 1.31) * _UNIT
     rim_light = rng.uniform(0.1, 0.9)
     for radius, hue in ((1.34, 38), (1.38, 228), (1.42, 228), (1.48, 42)):

@@ -19,14 +19,19 @@ def checked(reading: ClockReading) -> ClockReading:
         return reading
 
     midway = last_played(count, reading.hands)
+    if reading.hands != (0,):
+        reading = _under_the_player(reading, midway)
     if any(reading.slots[index].cleared for index in midway):
         return reading
     if reading.hands == (0,):
         return _at_rest(reading)
-    if len(reading.hands) == 1:
+    under_way = any(slot.cleared for slot in reading.slots)
+    if not midway or (len(reading.hands or ()) == 1 and under_way):
         # The other hand is hidden, or both are on the move.
         return replace(reading, hands=None)
-    return _find_last_played(reading, midway)
+    for index in midway:
+        reading = reading.doubting(index, "may be cleared, going by the hands")
+    return reading
 
 
 def _at_rest(reading: ClockReading) -> ClockReading:
@@ -37,11 +42,16 @@ def _at_rest(reading: ClockReading) -> ClockReading:
     return replace(reading, hands=None)
 
 
-def _find_last_played(reading: ClockReading, midway: list[int]) -> ClockReading:
-    """The hands are apart, so a slot between them is cleared. The player is often still on it."""
-    unread = [index for index in midway if reading.slots[index].doubt]
-    if len(unread) == 1:
-        return reading.with_slot(unread[0], SlotReading(None, 0.95, hidden=True))
-    for index in midway:
-        reading = reading.doubting(index, "may be cleared, going by the hands")
-    return reading if midway else replace(reading, hands=None)
+def _under_the_player(reading: ClockReading, midway: list[int]) -> ClockReading:
+    """The hands spread from the slot just cleared, and the player is often still standing on it.
+
+    With an even count, two slots are midway. A covered one is cleared if the other is not, or if
+    it looks like floor under a pair of legs.
+    """
+    open_slots = [index for index in midway if not reading.slots[index].clear_digit]
+    for index in open_slots:
+        slot = reading.slots[index]
+        settled = len(open_slots) == 1 and len(reading.hands or ()) == 2
+        if slot.doubt and (settled or slot.mostly_bare):
+            reading = reading.with_slot(index, SlotReading(None, 0.95, hidden=True))
+    return reading

@@ -1,5 +1,6 @@
 """Decide what each tile shows: a digit, a cleared slot, or something not to be trusted."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,20 +14,26 @@ from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
 SURE = 0.9
 
 # A digit's score is a log likelihood, with weights from a logistic fit to rendered discs. The
-# offsets favour the 5, whose top bar and foot lie out in the glow, and discount the wide 3.
-_SHAPE_WORTH, _COLOUR_WORTH = 14, 10
-_OFFSETS = np.array([0.3, 0, -0.7, 0, 1, 0.3])
+# offsets favour the 4, whose hue is the glow's, and the 5, whose top and foot lie out in it.
+_SHAPE_WORTH, _COLOUR_WORTH = 16, 10
+_OFFSETS = np.array([-0.7, -0.7, -0.7, 0.8, 2, 0])
+# A 5 and a 6 are close in hue and share most strokes, so the one that differs counts apart:
+# this much for a 6 at each closure.
+_CLOSURES, _CLOSURE_WORTH = (0, 0.8), (-1.8, 3.4)
+# Against a value that the game never deals: enough to settle a close call, not a clear reading.
+_TOO_LARGE = 4
 # Each test of a digit: the least that passes, and the further amount that is worth a factor of
 # e in odds. Real discs pass all of them; scraps of scenery and the player fail one or more.
-_SHAPE = 0.36, 0.05
-_COLOUR = 0.25, 0.1
-# The player's legs can match half of a stem. A good match may be lopsided, and a poor one not.
-_BALANCE = 0.62, 0.05
-_LEAD = 3.2, 1
+_SHAPE = 0.39, 0.05
+_COLOUR = 0.15, 0.08
+_BALANCE = 0.11, 0.03
+# The player's legs match half of a 1, in its own red, so a 1 must show more of both halves.
+_BALANCE_OF_ONE = 0.19, 0.03
+_LEAD = 3, 1
 # Colour may settle a near tie between shapes, but not overrule a shape that is plainly better.
-_SHAPE_LEAD = -2.5, 0.5
+_SHAPE_LEAD = -4.5, 0.5
 # Below this correlation, the best digit is not even offered as a guess.
-_MIN_GUESS = 0.3
+_MIN_GUESS = 0.34
 
 # Shares of the picture's contrast. Bare floor stays within the first; a rim exceeds the second.
 _BARE = 0.13
@@ -39,39 +46,50 @@ _MIN_RIM = 0.55
 _MIN_BARE = 0.62
 _MIN_SHOWN = 0.7
 
-_CORE = TILE_RADII < 0.45
+_CORE = TILE_RADII < 0.37
 _DISC = TILE_RADII < 0.95
 
 
-def read_discs(tiles: Tiles, evidence: Evidence) -> list[SlotReading]:
+def read_discs(tiles: Tiles, evidence: Evidence, largest: int = 6) -> list[SlotReading]:
+    """`largest` is the greatest value that a clock of this size has."""
     light = brightest(tiles.pixels - tiles.floors[:, None, None]) / tiles.contrast
     rims = _lit_rims(light, tiles.shown) > _MIN_RIM
-    empty = np.where(rims, _blank(light), _bare(light, tiles))
     shown = tiles.shown[:, _DISC].mean(axis=1) > _MIN_SHOWN
+    mostly_bare = _bare(light, tiles, _CORE)
+    # The HUD's text may cross a rim that has lost its digit.
+    shapeless = mostly_bare & (evidence.shape.max(axis=1) < _MIN_GUESS)
+    empty = np.where(rims, _blank(light) | shapeless, _bare(light, tiles, _DISC))
 
+    by_shape = -_SHAPE_WORTH * np.log(1 - np.maximum(evidence.shape, 0) ** 2) + _OFFSETS
+    by_shape[:, -1] += np.interp(evidence.closure, _CLOSURES, _CLOSURE_WORTH)
+    by_shape[:, largest:] -= _TOO_LARGE
     slots = []
-    for index in range(len(light)):
-        slot = _digit(evidence.shape[index], evidence.colour[index], evidence.balance[index])
+    for index, scores in enumerate(by_shape):
+        slot = _digit(scores, evidence, index)
         if not shown[index]:
             slot = slot.doubted("is cut off by the picture's edge")
         elif empty[index] and slot.doubt:
             slot = SlotReading(None, 0.99)
         elif slot.digit and (empty[index] or not rims[index]):
             slot = slot.doubted(f"could be {slot.digit} or cleared")
-        slots.append(slot)
+        slots.append(replace(slot, mostly_bare=bool(mostly_bare[index])))
     return slots
 
 
-def _digit(shape: Array, colour: Array, balance: Array) -> SlotReading:
-    by_shape = -_SHAPE_WORTH * np.log(1 - np.maximum(shape, 0) ** 2)
-    scores = by_shape + _COLOUR_WORTH * colour + _OFFSETS
+def _digit(by_shape: Array, evidence: Evidence, disc: int) -> SlotReading:
+    shape, colour, balance = evidence.shape[disc], evidence.colour[disc], evidence.balance[disc]
+    scores = by_shape + _COLOUR_WORTH * colour
     best, second = np.argsort(-scores)[:2].tolist()
     if shape[best] < _MIN_GUESS:
         return SlotReading(None, 0.0, "is covered or unreadable")
-    rival = next(digit for digit in np.argsort(-shape).tolist() if digit != best)
+    rival = next(digit for digit in np.argsort(-by_shape).tolist() if digit != best)
     tests = (
         (shape[best], _SHAPE, f"is unclear, perhaps {best + 1}"),
-        (shape[best] + balance[best], _BALANCE, f"is half hidden, perhaps {best + 1}"),
+        (
+            balance[best],
+            _BALANCE if best else _BALANCE_OF_ONE,
+            f"is half hidden, perhaps {best + 1}",
+        ),
         (colour[best], _COLOUR, f"has the shape of {best + 1} but not its colour"),
         (scores[best] - scores[second], _LEAD, f"could be {best + 1} or {second + 1}"),
         (by_shape[best] - by_shape[rival], _SHAPE_LEAD, f"could be {best + 1} or {rival + 1}"),
@@ -96,11 +114,11 @@ def _blank(light: Array) -> Array:
     return (high - low < _MIN_INK) & (high < 2 * _BARE)
 
 
-def _bare(light: Array, tiles: Tiles) -> Array:
-    """Whether each slot is mostly the band's own grey. A dark cover is nearer the hole's."""
+def _bare(light: Array, tiles: Tiles, part: Array) -> Array:
+    """Whether this part of each tile is mostly the band's grey. A dark cover is nearer the hole's."""
     band = quantile(tiles.floors[:, 1], 0.5)
-    grey_enough = tiles.pixels[..., 1][:, _DISC] > (band + tiles.hole[1]) / 2
-    return ((light[:, _DISC] < _BARE) & grey_enough).mean(axis=1) > _MIN_BARE
+    grey_enough = tiles.pixels[..., 1][:, part] > (band + tiles.hole[1]) / 2
+    return ((light[:, part] < _BARE) & grey_enough).mean(axis=1) > _MIN_BARE
 
 
 @cache

@@ -1,13 +1,15 @@
 """How much a tile looks like each digit, by shape and by colour. Either can catch the other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array, quantile
-from .glyphs import HUES, STROKES, draw_strokes
+from .glyphs import CLOSING_STROKE, HUES, STROKES, draw_strokes
 from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
 
 # Further out than this many disc radii, the glow drowns the strokes.
@@ -15,8 +17,8 @@ _INSIDE = (TILE_RADII < 0.74).ravel()
 _UPPER_HALF = (np.arange(TILE_SIZE**2) < TILE_SIZE**2 // 2)[_INSIDE]
 _CORE = TILE_RADII < 0.6
 _RIM = (TILE_RADII > 0.9) & (TILE_RADII < 1.15)
-# In disc radii: between the PlayStation's 0.15 and the PC's 0.25.
-_STROKE_WIDTH = 0.17
+# In disc radii: the PlayStation's, and the PC's.
+_STROKE_WIDTHS = (0.16, 0.27)
 # In tile pixels. Digits float above the floor, which displaces them by up to 0.2 disc radii.
 _MAX_SHIFT = 3
 # In tile pixels: light spread wider than this is glow, not a stroke.
@@ -27,13 +29,15 @@ _HUE_TOLERANCES = np.array([14, 14, 28, 24, 19, 22])
 _SHARED_TINT = 0.6
 # Grey levels between a pixel's channels, below which its hue is mostly noise.
 _FAINT_CHROMA = 7.0
+# A channel above this has hit the camera's ceiling, which bends the hue.
+_CLIPPED = 245
 # The rims' blue, green and red over their mean, on screenshots. Beyond is a camera's doing.
-_RIM_TINTS = np.array([(1.03, 0.99, 0.85), (1.13, 1.03, 0.97)], np.float32)
+_RIM_TINTS = np.array([(1, 0.98, 0.84), (1.15, 1.04, 1)], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Each is (discs, 6), for the digits 1 to 6."""
+    """(discs, 6), for the digits 1 to 6, unless said otherwise."""
 
     shape: Array
     """Correlation with the digit's strokes, up to 1."""
@@ -41,10 +45,12 @@ class Evidence:
     """The share of the colour under those strokes that has the digit's hue."""
     balance: Array
     """The share of the correlation that comes from the weaker half, upper or lower."""
+    closure: Array
+    """(discs,): how strong the stroke is that closes a 6's bowl and that a 5 lacks, from 0 to 1."""
 
 
 def weigh(tiles: Tiles) -> Evidence:
-    matchers, strokes = _templates()
+    matchers, strokes, closers = _templates()
     gains = _white_balance(tiles.pixels)
     pixels, floors = tiles.pixels * gains, tiles.floors * gains
     inks = _inks(pixels - floors[:, None, None])
@@ -57,17 +63,24 @@ def weigh(tiles: Tiles) -> Evidence:
     upper = np.einsum("dvp,dp->dv", matchers[best_shifts], ink * _UPPER_HALF)
 
     inside = pixels.reshape(len(ink), -1, 3)[:, _INSIDE] - _SHARED_TINT * floors[:, None]
-    colour = _colour(inside, strokes[best_shifts])
-    return Evidence(shape, colour, np.minimum(upper, shape - upper) / np.maximum(shape, 1e-3))
+    at_ceiling = tiles.pixels.reshape(len(ink), -1, 3)[:, _INSIDE] > _CLIPPED
+    # A clipped channel was at least the brightest, whatever the white balance makes of it.
+    inside = np.where(at_ceiling, brightest(inside)[..., None], inside)
+    clipped = brightest(at_ceiling)
+    colour = _colour(inside, strokes[best_shifts] * (1 - 0.9 * clipped[:, None].astype(np.float32)))
+    closing = (closers[best_shifts[1][:, -1]] * ink).sum(axis=1)
+    whole = np.maximum(shape, 0.1)
+    return Evidence(shape, colour, np.minimum(upper, shape - upper) / whole, closing / whole[:, -1])
 
 
 def _white_balance(pixels: Array) -> Array:
     """Gains that take a photo's cast out, as judged from the rims where they are not clipped."""
     rims = pixels[:, _RIM]
-    unclipped = brightest(rims) < 245
+    unclipped = brightest(rims) < _CLIPPED
     light = unclipped.ravel().astype(np.float32) @ rims.reshape(-1, 3) + 1
     tint = light / light.mean()
-    return np.clip(np.clip(tint, *_RIM_TINTS) / tint, 0.8, 1.25)
+    # Squared, because a tint past the limit more likely came from mid-range than from the limit.
+    return np.clip((np.clip(tint, *_RIM_TINTS) / tint) ** 2, 0.8, 1.25)
 
 
 def _colour(inside: Array, strokes: Array) -> Array:
@@ -124,13 +137,23 @@ def _hue_likeness() -> Array:
 
 
 @cache
-def _templates() -> tuple[Array, Array]:
-    """Every digit at every shift, (6, shifts, pixels): normalised, and as plain strokes."""
-    drawn = [
-        draw_strokes(lines, TILE_SIZE, TILE_REACH, _STROKE_WIDTH) for lines in STROKES.values()
-    ]
+def _templates() -> tuple[Array, Array, Array]:
+    """Each digit at each shift, (6, shifts, pixels), normalised and plain; and the 6's closer.
+
+    The closer, (shifts, pixels), is scaled to give 1 on a perfect 6.
+    """
+    shifted = np.array([_at_every_shift(lines) for lines in STROKES.values()])
+    strokes = shifted.reshape(*shifted.shape[:2], -1)[..., _INSIDE] ** 2
+    matchers = _normalised(shifted.reshape(-1, TILE_SIZE, TILE_SIZE)).reshape(strokes.shape)
+    flanks = [[(x + side, y) for x, y in CLOSING_STROKE] for side in (-0.25, 0.25)]
+    closers = _normalised(_at_every_shift([CLOSING_STROKE]) - _at_every_shift(flanks) / 2)
+    closers /= (closers * matchers[-1]).sum(axis=1, keepdims=True)
+    return np.ascontiguousarray(matchers), np.ascontiguousarray(strokes), closers
+
+
+def _at_every_shift(lines: Sequence[ArrayLike]) -> Array:
+    """(shifts, size, size), for each stroke width in turn."""
+    drawn = [draw_strokes(lines, TILE_SIZE, TILE_REACH, width) for width in _STROKE_WIDTHS]
     soft = [np.pad(cv2.GaussianBlur(ink, (0, 0), 0.7), _MAX_SHIFT) for ink in drawn]
-    shifted = np.lib.stride_tricks.sliding_window_view(soft, (1, TILE_SIZE, TILE_SIZE))
-    shifted = shifted.reshape(-1, TILE_SIZE, TILE_SIZE)
-    strokes = shifted.reshape(len(drawn), -1, TILE_SIZE**2)[..., _INSIDE] ** 2
-    return _normalised(shifted).reshape(strokes.shape).copy(), np.ascontiguousarray(strokes)
+    windows = np.lib.stride_tricks.sliding_window_view(soft, (1, TILE_SIZE, TILE_SIZE))
+    return windows.reshape(-1, TILE_SIZE, TILE_SIZE)

@@ -34,14 +34,21 @@ def find_hands(view: View, floor: Array, tiles: Tiles) -> Array:
         / tiles.contrast
     )
     solid = quantile(gold.max(axis=0), 1 - _SOLID)
-    first = _BEARINGS[solid.argmax()]
+    # The broad head gives the truest bearing, being furthest from the pivot.
+    head = gold[0][:, _RADII > 0.3].mean(axis=1)
+    first = _middle_of_head(head, _BEARINGS[solid.argmax()])
     others = solid * (np.abs(wrapped(_BEARINGS - first)) > _HAND_SPREAD)
     share = others.max() / max(solid.max(), 1e-6)
     if solid.max() < _MIN_GOLD or _SURELY_NOT < share < _SURELY_A_HAND:
         return np.empty(0)
-    rough = np.array([first, _BEARINGS[others.argmax()]][: 1 + (share >= _SURELY_A_HAND)])
-    offsets = wrapped(_BEARINGS - rough[:, None])
-    # The broad head gives the truest bearing, being furthest from the pivot.
-    head = gold[0][:, _RADII > 0.3].mean(axis=1)
-    weights = head**2 * (np.abs(offsets) < 0.8 * _HAND_SPREAD) + 1e-9
-    return rough + (weights * offsets).sum(axis=1) / weights.sum(axis=1)
+    if share <= _SURELY_NOT:
+        return np.array([first])
+    return np.array([first, _middle_of_head(head, _BEARINGS[others.argmax()])])
+
+
+def _middle_of_head(head: Array, bearing: float) -> float:
+    for _ in range(3):
+        offsets = wrapped(_BEARINGS - bearing)
+        weights = head**2 * (np.abs(offsets) < 0.75 * _HAND_SPREAD) + 1e-9
+        bearing += weights @ offsets / weights.sum()
+    return bearing

@@ -34,9 +34,9 @@ _SIZE_BONUS = 0.05
 # The same for each factor of e by which the surroundings stand out from the hole.
 _CONTRAST_BONUS = 0.05
 _SHORTLIST = 48
-# With bonuses, a clock's hole scores about 1.5, or 1.05 in a poor photo; scenery up to 1.3. The
+# With bonuses, a clock's hole scores about 1.5, or 1.05 in a poor photo; scenery up to 1.2. The
 # best ellipse is nearly always the clock, if there is one, so the next two have to earn a look.
-_WORTH_A_LOOK = (0.95, 1.27, 1.27)
+_WORTH_A_LOOK = (0.95, 1.12, 1.12)
 _GUTTER = 6
 # Homogeneous floor points: three circles each over the hands, the bare hole and the band.
 _PROBE_RADII = np.array([0.15, 0.25, 0.35, 0.42, 0.49, 0.56, 0.85, 1, 1.15])

@@ -17,8 +17,8 @@ from .rims import find_rims
 from .tiles import cut_tiles
 from .view import View
 
-# The game's discs correlate with their digits by 0.6 or so; rings of other things by under 0.4.
-_MIN_RESEMBLANCE = 0.46
+# The game's discs correlate with their digits by about 0.7, and other signs by 0.4.
+_MIN_RESEMBLANCE = 0.5
 
 
 def read_clock(image: Image, count: int | None = None) -> ClockReading | None:
@@ -47,7 +47,7 @@ def read_slots(view: View, fit: Fit, count: int) -> ClockReading:
     readable = len(hands) and layout.on_slots(hands).all()
     return ClockReading(
         Ring(fit.floor, count, fit.disc_radius),
-        tuple(read_discs(tiles, weigh(tiles))),
+        tuple(read_discs(tiles, weigh(tiles), count // 2)),
         tuple(sorted(set(layout.slots_at(hands).tolist()))) if readable else None,
     )
 
@@ -63,7 +63,7 @@ def _read(view: View, fit: Fit, count: int | None) -> ClockReading | None:
     tiles = cut_tiles(view, fit, fit.bearings)
     evidence = weigh(tiles)
     discs = read_discs(tiles, evidence)
-    clear = [None if disc.doubt else disc.digit for disc in discs]
+    clear = [disc.clear_digit for disc in discs]
     seen = Sighting(fit.bearings, clear, find_hands(view, fit.floor, tiles))
     occupied = [not disc.cleared for disc in discs]
     if not _are_digits(evidence.shape.max(axis=1)[occupied], seen):
@@ -79,7 +79,7 @@ def _read(view: View, fit: Fit, count: int | None) -> ClockReading | None:
 
 
 def _are_digits(resemblances: Array, seen: Sighting) -> bool:
-    """Whether these are the game's discs. With few left, a clear digit and the hands must say so."""
+    """Whether these are the game's discs. With few left, a clear digit and a hand must agree."""
     vouched = len(resemblances) >= COUNTS[0] or (any(seen.digits) and len(seen.hands) > 0)
     vouched |= sum(map(bool, seen.digits)) >= 3
     return vouched and bool(np.median(resemblances) > _MIN_RESEMBLANCE)

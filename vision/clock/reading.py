@@ -59,6 +59,8 @@ class SlotReading:
     confidence: float
     doubt: str | None = None
     """Why not to trust it, to follow the slot's label: "could be 1 or 2", "is covered"."""
+    mostly_bare: bool = False
+    """True where the middle of the disc is mostly floor, as round the legs of the player."""
     hidden: bool = False
     """True for a covered slot that only the hands show to be cleared."""
     stated: bool = False
@@ -68,6 +70,10 @@ class SlotReading:
         if self.stated:
             return self
         return replace(self, confidence=min(self.confidence, 0.5), doubt=doubt)
+
+    @property
+    def clear_digit(self) -> int | None:
+        return None if self.doubt else self.digit
 
     @property
     def cleared(self) -> bool:

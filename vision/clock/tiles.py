@@ -52,6 +52,8 @@ def cut_tiles(view: View, fit: Fit, bearings: Array) -> Tiles:
     apart[(apart < _OWN_BEARINGS) | ~view.shows(fit.floor, _BAND).all(axis=1)] = np.inf
     beside = band[np.argsort(apart)[:, :_NEAR_BEARINGS]].reshape(len(bearings), -1, 3)
     floors = quantile(beside, 0.2, axis=1)
+    # Glare only brightens. Where the band seems darker than elsewhere, something lies on it.
+    floors = np.maximum(floors, 0.75 * quantile(floors, 0.5, axis=0))
     pixels[~shown] = floors[np.nonzero(~shown)[0]]
 
     hole = quantile(view.at(view.colour, fit.floor, _HOLE), 0.5, axis=0)

@@ -1,0 +1,78 @@
+"""The clock's part of the accuracy benchmark: each picture is right, refused or wrong."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import tokivision
+from samples import clock, diagram
+from tokivision import ClockResult, Status
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+PICTURES = SHARED / "clock"
+REAL_FRAME = PICTURES / "real" / "pc-10.jpg"
+# As given by the people who published the pictures.
+REAL_DIGITS = (2, 4, 1, 3, 4, 3, 5, 2, 1, 4)
+DIAGRAM_DIGITS = (2, 2, 1, 1, 3, 2)
+
+Outcome = tuple[str, str, str]
+
+
+def verdict(result: ClockResult, digits: Sequence[int], played: Sequence[int] = ()) -> str:
+    """Right only if every digit is, and the order wins by the rules. Shares no code with the solver."""
+    if result.status in (Status.UNSURE, Status.NOT_FOUND):
+        return "refused"
+    if result.digits != tuple(
+        None if slot in played else digit for slot, digit in enumerate(digits)
+    ):
+        return "wrong"
+    if result.winning_next:
+        return "refused"
+    game, count = [*played, *(result.order or ())], len(digits)
+    legal = all(
+        (after - slot) % count in (digits[slot] % count, -digits[slot] % count)
+        for slot, after in zip(game, game[1:], strict=False)
+    )
+    return "right" if legal and sorted(game) == list(range(count)) else "wrong"
+
+
+def photographed() -> Iterator[Outcome]:
+    """Kind, condition and verdict for each third-party picture, where those are present."""
+    if not PICTURES.is_dir():
+        return
+    yield "real", "game frame", verdict(tokivision.solve_image(REAL_FRAME), REAL_DIGITS)
+    result = tokivision.solve_image(PICTURES / "plain" / "diagram-221132.png")
+    yield "real", "diagram", verdict(result, DIAGRAM_DIGITS)
+    for path in [*PICTURES.glob("none/*"), *SHARED.glob("hp35s/real/*")]:
+        yield "real", "no clock", _absence_verdict(tokivision.solve_image(path))
+    for line in (PICTURES / "recomposed" / "truth.jsonl").read_text("utf-8").splitlines():
+        truth = json.loads(line)
+        result = tokivision.solve_image(PICTURES / "recomposed" / truth["file"])
+        condition = truth["file"].rpartition("-")[0]
+        yield "recomposed", condition, verdict(result, truth["digits"], truth["played"])
+
+
+def rendered(seed: int) -> Outcome:
+    """Successive seeds take the conditions in turn."""
+    condition = clock.CONDITIONS[seed % len(clock.CONDITIONS)]
+    sample = clock.render(seed, condition)
+    result = tokivision.solve_image(sample.image)
+    return "rendered", condition, verdict(result, sample.digits, sample.played)
+
+
+def rendered_diagram(seed: int) -> Outcome:
+    conditions = (*diagram.CONDITIONS, "not digits")
+    condition = conditions[seed % len(conditions)]
+    if condition == "not digits":
+        result = tokivision.solve_image(diagram.render_decoy(seed).image)
+        return "rendered", condition, _absence_verdict(result)
+    sample = diagram.render(seed, condition)
+    result = tokivision.solve_image(sample.image)
+    if result.status in (Status.UNSURE, Status.NOT_FOUND):
+        return "rendered", condition, "refused"
+    # These digits are random, and often have no solution.
+    return "rendered", condition, "right" if result.digits == tuple(sample.digits) else "wrong"
+
+
+def _absence_verdict(result: ClockResult) -> str:
+    return {Status.NOT_FOUND: "right", Status.UNSURE: "refused"}.get(result.status, "wrong")

@@ -1,0 +1,128 @@
+"""Each stage of the clock reader, on a floor whose geometry is known."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from samples.stage import Stage
+from tokivision.vision.clock.checks import checked
+from tokivision.vision.clock.evidence import weigh
+from tokivision.vision.clock.fit import Fit, refine
+from tokivision.vision.clock.hands import find_hands
+from tokivision.vision.clock.holes import find_holes
+from tokivision.vision.clock.layout import Sighting, last_played, likely_layouts
+from tokivision.vision.clock.reading import (
+    ClockReading,
+    Ring,
+    SlotReading,
+    on_floor,
+    slot_bearings,
+    wrapped,
+)
+from tokivision.vision.clock.rims import find_rims
+from tokivision.vision.clock.tiles import cut_tiles
+from tokivision.vision.clock.view import View
+from tokivision.vision.geometry import place, project, shrink, turn
+
+DIGITS = (1, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6)
+BEARINGS = slot_bearings(len(DIGITS))
+STAGE = Stage(np.random.default_rng(7), DIGITS)
+FRAME = STAGE.frame()
+VIEW = View(FRAME, STAGE.camera)
+
+
+def floor_error(floor):
+    """The furthest that a slot is from its true place, in ring radii."""
+    slots = on_floor(BEARINGS)
+    return np.abs(project(np.linalg.inv(STAGE.camera) @ floor, slots) - slots).max()
+
+
+def test_the_first_hole_is_the_clock_s():
+    assert floor_error(find_holes(FRAME)[0]) < 0.3
+
+
+def test_every_rim_is_found_and_no_gap_between_them():
+    rims = find_rims(VIEW, STAGE.camera, 0.1)
+    distances = np.linalg.norm(rims[:, None] - on_floor(BEARINGS), axis=-1)
+    assert len(rims) == len(DIGITS)
+    assert distances.min(axis=0).max() < 0.04
+
+
+def test_refining_pulls_a_displaced_floor_back():
+    fit = Fit(STAGE.camera @ place(0.025, -0.02, 1.01) @ turn(0.015), BEARINGS)
+    assert floor_error(fit.floor) > 0.035
+    assert floor_error(refine(VIEW, fit, reach=0.06, slide=False).floor) < 0.015
+
+
+def test_shape_and_colour_each_tell_all_six_digits_apart():
+    evidence = weigh(cut_tiles(VIEW, Fit(STAGE.camera), BEARINGS))
+    # A 5's strokes are nearly all in a 6; it is the closure that parts them.
+    assert np.minimum(evidence.shape.argmax(axis=1) + 1, 5).tolist() == [min(d, 5) for d in DIGITS]
+    assert evidence.closure[[5, 11]].min() > evidence.closure[[4, 10]].max()
+    assert tuple(evidence.colour.argmax(axis=1) + 1) == DIGITS
+
+
+@pytest.mark.parametrize(("played", "slots"), [((), [0]), ((0,), [1, 11]), ((5,), [11])])
+def test_the_hands_are_measured_to_two_degrees(played, slots):
+    view = View(STAGE.frame(played), STAGE.camera)
+    hands = find_hands(view, STAGE.camera, cut_tiles(view, Fit(STAGE.camera), BEARINGS))
+    assert np.sort(wrapped(hands)) == pytest.approx(np.sort(wrapped(BEARINGS[slots])), abs=0.035)
+
+
+@given(st.integers(5, 13), st.data())
+def test_the_count_follows_from_all_but_one_or_two_discs(count, data):
+    cleared = data.draw(st.sets(st.integers(0, count - 1), max_size=2 - (count < 7)))
+    discs = np.delete(slot_bearings(count), list(cleared))
+    layouts = likely_layouts(VIEW, STAGE.camera, Sighting(discs, [1] * len(discs), np.empty(0)))
+    assert [layout.count for layout in layouts] == [count]
+    assert abs(layouts[0].top) < 0.02
+
+
+def test_a_digit_too_large_for_five_slots_means_ten():
+    seen = Sighting(slot_bearings(5), [2, 4, 4, 5, 4], slot_bearings(10)[[2, 4]])
+    assert likely_layouts(VIEW, STAGE.camera, seen)[0].count == 10
+
+
+@given(st.integers(5, 13), st.data())
+def test_the_slot_just_played_is_midway_between_the_hands(count, data):
+    slot, digit = data.draw(st.integers(0, count - 1)), data.draw(st.integers(1, count // 2))
+    hands = sorted({(slot - digit) % count, (slot + digit) % count})
+    assert slot in last_played(count, hands)
+
+
+def reading_of(text, hands):
+    """From digits, with - for a cleared slot and ? for a covered one."""
+    marks = {"-": SlotReading(None, 1), "?": SlotReading(None, 0, "is covered")}
+    slots = tuple(marks.get(mark) or SlotReading(int(mark), 1) for mark in text)
+    return ClockReading(Ring(np.eye(3), len(slots)), slots, hands)
+
+
+@pytest.mark.parametrize(
+    ("text", "hands", "doubtful", "hands_kept"),
+    [
+        ("12121", (0,), (), None),
+        ("12321", (0,), (2,), None),
+        ("12-21", (0,), (2,), None),
+        ("12-21", (1, 3), (), (1, 3)),
+        ("12?21", (1, 3), (), (1, 3)),
+        ("?2-21", (1, 3), (0,), (1, 3)),
+        ("-2121", (1, 3), (2,), (1, 3)),
+        ("12-21", (1,), (), None),
+        ("121121", (3,), (0,), (3,)),
+        ("121-21", (0,), (), (0,)),
+        ("?21?21", (1, 5), (0, 3), (1, 5)),
+    ],
+)
+def test_the_rules_raise_doubts_and_change_no_digit(text, hands, doubtful, hands_kept):
+    before = reading_of(text, hands)
+    after = checked(before)
+    assert (after.doubtful, after.hands, after.digits) == (doubtful, hands_kept, before.digits)
+
+
+@given(st.integers(20, 3000), st.integers(20, 3000))
+def test_shrinking_keeps_the_middle_in_the_middle(width, height):
+    small, back = shrink(np.zeros((height, width), np.uint8), 320)
+    assert max(small.shape) == min(max(width, height), 320)
+    middle = project(back, (np.array(small.shape[::-1]) - 1) / 2)
+    assert middle == pytest.approx([(width - 1) / 2, (height - 1) / 2])
