@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import BadInputError
-from ..solver.clock import first_order
 from ..vision.arrays import Image
 from ..vision.clock.checks import checked
 from ..vision.clock.draw import Guidance, annotate
@@ -16,7 +15,7 @@ from .labels import slot_labels
 from .results import ClockResult, Slot, Status
 from .wording import listed
 
-# The game never deals a clock with no solution, so calling one unsolvable takes this confidence.
+# The game deals no clock without a solution, and "retry" costs the attempt, so either takes this.
 _SURE_ENOUGH_TO_LOSE = 0.98
 
 
@@ -53,8 +52,8 @@ def examine(
     labels = slot_labels(reading.ring.count, options.labels)
     reading = checked(corrections.applied(reading, labels))
     result = _refusal(reading, labels) or _solution(reading, labels, options)
-    if result.status is Status.UNSOLVABLE:
-        reading = _with_solvability(reading)
+    if result.status is Status.UNSOLVABLE and reading.in_game and not options.played:
+        reading = _weak_slots_doubted(reading)
         result = _refusal(reading, labels) or result
     slots = tuple(
         Slot(round(x, 1), round(y, 1), round(slot.confidence, 3))
@@ -73,13 +72,10 @@ def _read_diagram(image: Image) -> ClockReading | None:
     return read_diagram(image)
 
 
-def _with_solvability(reading: ClockReading) -> ClockReading:
-    """A new clock that cannot be won was probably misread, so doubt its weaker digits."""
-    digits = reading.digits
-    if not reading.in_game or None in digits or first_order(digits):
-        return reading
+def _weak_slots_doubted(reading: ClockReading) -> ClockReading:
+    """A clock that cannot be won may well have been misread, so the bar is raised."""
     for index, slot in enumerate(reading.slots):
-        if slot.confidence < _SURE_ENOUGH_TO_LOSE:
+        if slot.digit and slot.confidence < _SURE_ENOUGH_TO_LOSE:
             doubt = f"may not be {slot.digit}, since the clock as read cannot be won"
             reading = reading.doubting(index, doubt)
     return reading

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import tokivision
@@ -19,7 +20,7 @@ Outcome = tuple[str, str, str]
 
 
 def verdict(result: ClockResult, digits: Sequence[int], played: Sequence[int] = ()) -> str:
-    """Right only if every digit is, and the order wins by the rules. Shares no code with the solver."""
+    """Right only if every digit is, and the order wins by the rules, checked without the solver."""
     if result.status in (Status.UNSURE, Status.NOT_FOUND):
         return "refused"
     if result.digits != tuple(
@@ -31,7 +32,7 @@ def verdict(result: ClockResult, digits: Sequence[int], played: Sequence[int] = 
     game, count = [*played, *(result.order or ())], len(digits)
     legal = all(
         (after - slot) % count in (digits[slot] % count, -digits[slot] % count)
-        for slot, after in zip(game, game[1:], strict=False)
+        for slot, after in pairwise(game)
     )
     return "right" if legal and sorted(game) == list(range(count)) else "wrong"
 

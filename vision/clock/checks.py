@@ -5,6 +5,9 @@ from dataclasses import replace
 from .layout import last_played
 from .reading import ClockReading, SlotReading
 
+# Standing in an empty rim, the player is a red bar much like a 1. Real 1s are surer than this.
+_SURELY_NOT_THE_PLAYER = 0.995
+
 
 def checked(reading: ClockReading) -> ClockReading:
     """The reading with its conflicts marked. It keeps `hands` only if they limit the next move."""
@@ -54,4 +57,8 @@ def _under_the_player(reading: ClockReading, midway: list[int]) -> ClockReading:
         settled = len(open_slots) == 1 and len(reading.hands or ()) == 2
         if slot.doubt and (settled or slot.mostly_bare):
             reading = reading.with_slot(index, SlotReading(None, 0.95, hidden=True))
+    for index in midway:
+        slot = reading.slots[index]
+        if slot.digit == 1 and slot.confidence < _SURELY_NOT_THE_PLAYER:
+            reading = reading.doubting(index, "could be 1, or cleared with the player on it")
     return reading

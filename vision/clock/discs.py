@@ -34,6 +34,8 @@ _LEAD = 3, 1
 _SHAPE_LEAD = -4.5, 0.5
 # Below this correlation, the best digit is not even offered as a guess.
 _MIN_GUESS = 0.34
+# The glow in an empty rim can correlate with a digit by up to this.
+_MAX_CHANCE_SHAPE = 0.5
 
 # Shares of the picture's contrast. Bare floor stays within the first; a rim exceeds the second.
 _BARE = 0.13
@@ -68,7 +70,7 @@ def read_discs(tiles: Tiles, evidence: Evidence, largest: int = 6) -> list[SlotR
         slot = _digit(scores, evidence, index)
         if not shown[index]:
             slot = slot.doubted("is cut off by the picture's edge")
-        elif empty[index] and slot.doubt:
+        elif empty[index] and (slot.doubt or evidence.shape[index].max() < _MAX_CHANCE_SHAPE):
             slot = SlotReading(None, 0.99)
         elif slot.digit and (empty[index] or not rims[index]):
             slot = slot.doubted(f"could be {slot.digit} or cleared")
@@ -115,7 +117,7 @@ def _blank(light: Array) -> Array:
 
 
 def _bare(light: Array, tiles: Tiles, part: Array) -> Array:
-    """Whether this part of each tile is mostly the band's grey. A dark cover is nearer the hole's."""
+    """Whether this part of each tile is mostly the band's grey. A dark cover is darker."""
     band = quantile(tiles.floors[:, 1], 0.5)
     grey_enough = tiles.pixels[..., 1][:, part] > (band + tiles.hole[1]) / 2
     return ((light[:, part] < _BARE) & grey_enough).mean(axis=1) > _MIN_BARE

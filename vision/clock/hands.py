@@ -36,14 +36,14 @@ def find_hands(view: View, floor: Array, tiles: Tiles) -> Array:
     solid = quantile(gold.max(axis=0), 1 - _SOLID)
     # The broad head gives the truest bearing, being furthest from the pivot.
     head = gold[0][:, _RADII > 0.3].mean(axis=1)
-    first = _middle_of_head(head, _BEARINGS[solid.argmax()])
+    first = _middle_of_head(head, _BEARINGS.item(solid.argmax()))
     others = solid * (np.abs(wrapped(_BEARINGS - first)) > _HAND_SPREAD)
     share = others.max() / max(solid.max(), 1e-6)
     if solid.max() < _MIN_GOLD or _SURELY_NOT < share < _SURELY_A_HAND:
         return np.empty(0)
     if share <= _SURELY_NOT:
         return np.array([first])
-    return np.array([first, _middle_of_head(head, _BEARINGS[others.argmax()])])
+    return np.array([first, _middle_of_head(head, _BEARINGS.item(others.argmax()))])
 
 
 def _middle_of_head(head: Array, bearing: float) -> float:
