@@ -139,6 +139,7 @@ def figures(folder: Path) -> Iterator[str]:
 
 def main() -> None:
     cv2.setNumThreads(1)
+    cv2.utils.logging.setLogLevel(0)  # pyright: ignore[reportAttributeAccessIssue]
     with tempfile.TemporaryDirectory() as folder:
         for figure in figures(Path(folder)):
             print(figure, flush=True)

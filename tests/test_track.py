@@ -80,6 +80,16 @@ def test_a_hidden_picture_is_no_move_and_no_new_clock(played):
     assert len(assert_followed(game)) == 1
 
 
+def test_one_spoiled_look_does_not_take_the_overlay_down():
+    game = dealt()
+    game.hold(1, effect=black)
+    guide = follow(game)[2]
+    assert tuple(guide.guidance().order) == ORDER
+    for number in range(9, 12):
+        guide.see(game.frame(8), number)
+    assert guide.guidance().caption == LOOKING
+
+
 def test_a_pause_does_not_clear_the_last_disc():
     game = dealt(ORDER[:3])
     for slot in ORDER[3:5]:

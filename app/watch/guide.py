@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
+from ...solver.clock import first_order
 from ...vision.arrays import Image
-from ...vision.clock.agreement import is_placed
+from ...vision.clock.agreement import is_placed, is_settled
 from ...vision.clock.checks import checked
 from ...vision.clock.draw import Guidance
 from ...vision.clock.reading import ClockReading, SlotReading
 from ...vision.clock.track import InDoubt, Locked, Removed, Tracker
-from ..clock_picture import _with_solvability
+from ..clock_picture import _weak_slots_doubted
 from ..labels import slot_labels
 from ..wording import listed
 from .events import Event
@@ -30,7 +31,7 @@ class Guide:
 
     def read_again(self) -> None:
         """Forget the game, so that whatever is showing is read and announced anew."""
-        self._tracker = Tracker(lambda reading: _with_solvability(checked(reading)))
+        self._tracker = Tracker(_vetted)
         self._plan: Plan | None = None
         self._doubted: ClockReading | None = None
 
@@ -74,6 +75,13 @@ class Guide:
         if plan and plan.state.order == () and self._frame < self._last_event + _APPLAUSE:
             return Guidance(plan.advice())
         return Guidance(LOOKING)
+
+
+def _vetted(reading: ClockReading) -> ClockReading:
+    """As for a single picture, it takes more to call a clock lost than to solve it."""
+    reading = checked(reading)
+    lost = is_settled(reading) and first_order(reading.digits, reading.hands) is None
+    return _weak_slots_doubted(reading) if lost else reading
 
 
 def _doubts(reading: ClockReading) -> str:

@@ -19,6 +19,8 @@ from .reading import ClockReading, Ring
 _SEARCH_STRIDE, _FOLLOW_STRIDE = 6, 3
 # Frames in a row that are searched once something like a clock has come into view.
 _EAGER_SEARCHES = 8
+# Looks in a row that a glitch may spoil before the clock counts as out of sight.
+_GLITCH = 2
 # Of the usual crispness. Moves and video noise leave more; a blur that costs a digit leaves less.
 _MIN_CRISPNESS = 0.65
 # How far each look moves the usual crispness: too slowly for a fade to drag it down.
@@ -59,6 +61,8 @@ class _Lock:
     game: Game
     fit: Fit
     crispness: float
+    misses: int = 0
+    """Looks in a row that have not shown the game."""
 
     def is_crisp(self, look: Look) -> bool:
         return look.crispness >= _MIN_CRISPNESS * self.crispness
@@ -102,7 +106,7 @@ class Tracker:
             return self._sighted(read_clock(image), image, frame)
         look = follow(image, lock.fit, lock.game.digits)
         # Discs go one at a time, and in sight. Anything else could be a new clock on the old floor.
-        expected = 1 if self.ring else 0
+        expected = 0 if lock.misses else 1
         if lock.shown_by(look) and len(lock.game.missing(look.reading)) <= expected:
             return self._followed(lock, look, frame)
         return self._sought(lock, look, image, frame)
@@ -114,7 +118,7 @@ class Tracker:
 
     def _followed(self, lock: _Lock, look: Look, frame: int) -> Removed | None:
         game, reading = lock.game, look.reading
-        lock.fit = look.fit
+        lock.fit, lock.misses = look.fit, 0
         lock.crispness += _ADAPTATION * (look.crispness - lock.crispness)
         self.ring = _steadied(self.ring, reading.ring)
         self._forget_newcomer()
@@ -137,7 +141,9 @@ class Tracker:
         if not dealt and (shown := next(filter(lock.shown_by, looks), None)):
             return self._followed(lock, shown, frame)
         lock.game.interrupt()
-        self.ring = None
+        lock.misses += 1
+        if lock.misses > _GLITCH:
+            self.ring = None
         another = dealt or (differs and lock.is_crisp(looks[-1]))
         return self._sighted(reading if another else None, image, frame)
 
