@@ -245,6 +245,108 @@ def play(
         terminal.say(line)
 
 
+@app.command()
+def watch(
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="SOURCE",
+            help="A capture device (index, name or path), `screen`, a video, a stream's URL,"
+            " or a folder of screenshots. With none, the only device.",
+        ),
+    ] = None,
+    no_window: Annotated[bool, typer.Option("--no-window", help="Use only the terminal.")] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the annotated video.")
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="The size to ask a device for: 1280x720.")
+    ] = None,
+    backend: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The capture driver: dshow, msmf, v4l2, avfoundation."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print each event as JSON.")] = False,
+) -> int:
+    """Follow a live game, and show each move.
+
+    Keys in the window: Q quits, S saves the frame, R reads the clock again.
+
+    \b
+    Examples:
+      tokivision watch
+      tokivision watch "OBS Virtual Camera"
+      tokivision watch screen
+      tokivision watch game.mp4 --no-window --json
+    """
+    from .app.watch.command import watch
+
+    return watch(
+        source, window=not no_window, record=record, size=size, backend=backend, as_json=as_json
+    )
+
+
+@app.command()
+def devices(
+    as_json: Annotated[bool, typer.Option("--json", help="Print each device as JSON.")] = False,
+) -> int:
+    """List the capture devices by name."""
+    from .app.watch.devices import list_devices
+
+    return list_devices(as_json=as_json)
+
+
+@app.command()
+def batch(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH", help="Pictures, folders, or patterns as *.png.")
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="For the pictures, results.jsonl and index.html.")
+    ],
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Pictures at a time; one for each core.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Do finished pictures again.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print each result as JSON.")] = False,
+) -> int:
+    """Annotate many pictures, of clocks and calculators alike.
+
+    A run that was stopped goes on where it left off.
+
+    \b
+    Examples:
+      tokivision batch samples --out annotated
+      tokivision batch "shots/*.png" --out annotated --jobs 2
+    """
+    from .app.batch.command import batch
+
+    return batch(paths, out, jobs=jobs, force=force, as_json=as_json)
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=65535, help="The port to listen on; 0 for any."),
+    ] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let a phone on the home network in, by a QR code.")
+    ] = False,
+) -> int:
+    """Serve a page for pasting, dropping or photographing a puzzle.
+
+    \b
+    Examples:
+      tokivision serve
+      tokivision serve --lan
+    """
+    from .app.page.command import serve
+
+    return serve(port, open_browser=not no_open, lan=lan)
+
+
 def _text_or_files(arguments: Sequence[str], *, clipboard: bool) -> tuple[str, list[str]]:
     text = _joined(arguments)
     if bool(arguments) == clipboard:

@@ -53,7 +53,7 @@ def examine(
     reading = checked(corrections.applied(reading, labels))
     result = _refusal(reading, labels) or _solution(reading, labels, options)
     if result.status is Status.UNSOLVABLE and reading.in_game and not options.played:
-        reading = _weak_slots_doubted(reading)
+        reading = weak_slots_doubted(reading)
         result = _refusal(reading, labels) or result
     slots = tuple(
         Slot(round(x, 1), round(y, 1), round(slot.confidence, 3))
@@ -72,7 +72,7 @@ def _read_diagram(image: Image) -> ClockReading | None:
     return read_diagram(image)
 
 
-def _weak_slots_doubted(reading: ClockReading) -> ClockReading:
+def weak_slots_doubted(reading: ClockReading) -> ClockReading:
     """A clock that cannot be won may well have been misread, so the bar is raised."""
     for index, slot in enumerate(reading.slots):
         if slot.digit and slot.confidence < _SURE_ENOUGH_TO_LOSE:

@@ -9,7 +9,7 @@ from ...vision.clock.checks import checked
 from ...vision.clock.draw import Guidance
 from ...vision.clock.reading import ClockReading, SlotReading
 from ...vision.clock.track import InDoubt, Locked, Removed, Tracker
-from ..clock_picture import _weak_slots_doubted
+from ..clock_picture import weak_slots_doubted
 from ..labels import slot_labels
 from ..wording import listed
 from .events import Event
@@ -81,7 +81,7 @@ def _vetted(reading: ClockReading) -> ClockReading:
     """As for a single picture, it takes more to call a clock lost than to solve it."""
     reading = checked(reading)
     lost = is_settled(reading) and first_order(reading.digits, reading.hands) is None
-    return _weak_slots_doubted(reading) if lost else reading
+    return weak_slots_doubted(reading) if lost else reading
 
 
 def _doubts(reading: ClockReading) -> str:

@@ -52,9 +52,11 @@ def _under_the_player(reading: ClockReading, midway: list[int]) -> ClockReading:
     it looks like floor under a pair of legs.
     """
     open_slots = [index for index in midway if not reading.slots[index].clear_digit]
+    # A lone hand may have a hidden twin, and then any other open slot could be the one.
+    all_open = sum(not slot.clear_digit for slot in reading.slots)
+    settled = len(open_slots) == 1 and (len(reading.hands or ()) == 2 or all_open == 1)
     for index in open_slots:
         slot = reading.slots[index]
-        settled = len(open_slots) == 1 and len(reading.hands or ()) == 2
         if slot.doubt and (settled or slot.mostly_bare):
             reading = reading.with_slot(index, SlotReading(None, 0.95, hidden=True))
     for index in midway:

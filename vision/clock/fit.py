@@ -14,6 +14,8 @@ _RIM_RAYS = on_floor(slot_bearings(20))
 _HOLE_RAYS = on_floor(slot_bearings(48))
 # Along a ray, in ring radii: the step between samples, about a pixel and a half of the view.
 _STEP = 0.0105
+# Further from a rim than this are the disc's other rings.
+_MAX_RIM_REACH = 0.065
 # In ring radii: how far a good point lies from its circle. Further ones count less and less.
 _SCATTER = 0.012
 # How much each unknown may change in one round before that costs as much as one bad point:
@@ -41,58 +43,53 @@ def refine(
     """
     if centres is None:
         centres = on_floor(fit.bearings)
-    offsets = np.arange(-round(reach / _STEP), round(reach / _STEP) + 1) * _STEP
-    hole, hole_weights = _hole_edge(view, fit, offsets)
-    rims, rim_weights = _rim_points(view, fit, centres, offsets)
+    hole, hole_weights = _hole_edge(view, fit, _offsets(reach))
     # The hub's brightest ring is the size of a disc's, and pins down the perspective.
-    hub, hub_weights = _rim_points(view, fit, np.zeros((1, 2)), offsets[np.abs(offsets) < 0.07])
-    edges = (
-        np.concatenate([hole, rims, hub]),
-        np.concatenate([hole_weights, rim_weights, hub_weights]),
-    )
-    return _fitted(replace(fit, bearings=bearing_of(centres)), *edges, slide=slide)
+    circles = np.concatenate([centres, [(0, 0)]])
+    rims, rim_weights = _rim_points(view, fit, circles, _offsets(min(reach, _MAX_RIM_REACH)))
+    points = np.concatenate([hole, rims])
+    weights = np.concatenate([hole_weights, rim_weights]) * view.shows(fit.floor, points)
+    return _fitted(replace(fit, bearings=bearing_of(centres)), points, weights, slide=slide)
+
+
+def _offsets(reach: float) -> Array:
+    """Along a ray, with two samples to spare at each end for the edge filters."""
+    half = round(reach / _STEP) + 2
+    return np.arange(-half, half + 1) * _STEP
 
 
 def _hole_edge(view: View, fit: Fit, offsets: Array) -> tuple[Array, Array]:
     """Where each ray from the centre steps from dark to grey, and how much to trust that."""
-    radii = fit.hole_radius + _widened(offsets, 2)
-    shade = view.at(view.shade, fit.floor, _HOLE_RAYS[:, None] * radii[:, None])
+    rays = _HOLE_RAYS[:, None] * (fit.hole_radius + offsets)[:, None]
     # A disc may touch the hole, so the first step up wins over a greater one beyond it.
-    shade = np.minimum.accumulate(shade[:, ::-1], axis=1)[:, ::-1]
-    found, strength = _peaks(shade[:, 4:] - shade[:, :-4], offsets)
-    points = _HOLE_RAYS * (fit.hole_radius + found)[:, None]
-    return points, _trust(strength) * view.shows(fit.floor, points)
+    shade = np.minimum.accumulate(view.at(view.shade, fit.floor, rays)[:, ::-1], axis=1)[:, ::-1]
+    found, strength = _peaks(shade[:, 4:] - shade[:, :-4], offsets[2:-2])
+    return _HOLE_RAYS * (fit.hole_radius + found)[:, None], _trust(strength)
 
 
 def _rim_points(view: View, fit: Fit, centres: Array, offsets: Array) -> tuple[Array, Array]:
     """Where each ray from each centre crosses its bright rim, and how much to trust that."""
-    if not len(centres):
-        return np.empty((0, 2)), np.empty(0)
-    radii = fit.disc_radius + _widened(offsets, 2)
-    rays = centres[:, None, None] + _RIM_RAYS[:, None] * radii[:, None]
-    glow = view.at(view.glow, fit.floor, rays).reshape(-1, len(radii))
+    rays = centres[:, None, None] + _RIM_RAYS[:, None] * (fit.disc_radius + offsets)[:, None]
+    glow = view.at(view.glow, fit.floor, rays).reshape(-1, len(offsets))
     glow = cv2.GaussianBlur(glow, (3, 1), 0)
-    found, strength = _peaks(glow[:, 2:-2] - (glow[:, 4:] + glow[:, :-4]) / 2, offsets)
+    found, strength = _peaks(glow[:, 2:-2] - (glow[:, 4:] + glow[:, :-4]) / 2, offsets[2:-2])
     points = centres[:, None] + _RIM_RAYS * (fit.disc_radius + found).reshape(len(centres), -1, 1)
-    return points.reshape(-1, 2), _trust(strength) * view.shows(fit.floor, points).ravel()
-
-
-def _widened(offsets: Array, samples: int) -> Array:
-    half = len(offsets) // 2 + samples
-    return np.arange(-half, half + 1) * _STEP
+    return points.reshape(-1, 2), _trust(strength.reshape(len(centres), -1)).ravel()
 
 
 def _peaks(profiles: Array, offsets: Array) -> tuple[Array, Array]:
     """Each row's peak, with a lean towards the middle: its offset and its height."""
     favoured = np.maximum(profiles, 0) * (1 - 0.5 * (offsets / offsets[-1]) ** 2)
-    best = favoured.argmax(axis=1)
-    near = favoured * (np.abs(np.arange(len(offsets)) - best[:, None]) <= 1)
-    return near @ offsets / (near.sum(axis=1) + 1e-6), favoured.max(axis=1)
+    around = np.clip(favoured.argmax(axis=1), 1, len(offsets) - 2) + np.arange(-1, 2)[:, None]
+    before, peak, after = heights = favoured[np.arange(len(favoured)), around]
+    shift = _STEP * (after - before) / (before + peak + after + 1e-6)
+    return offsets[around[1]] + shift, heights.max(axis=0)
 
 
 def _trust(strength: Array) -> Array:
-    """From 0 to 1: an edge of the usual strength counts in full, and a flare no more."""
-    return np.minimum(strength / (strength.mean() + 1e-6), 1)
+    """From 0 to 1: an edge as strong as usual for its circle counts in full, a flare no more."""
+    usual = strength.sum(axis=-1, keepdims=True) / strength.shape[-1]
+    return np.minimum(strength / (usual + 1e-6), 1)
 
 
 def _fitted(fit: Fit, points: Array, weights: Array, *, slide: bool) -> Fit:
@@ -117,11 +114,10 @@ def _fitted(fit: Fit, points: Array, weights: Array, *, slide: bool) -> Fit:
     stiffness = (_SCATTER / np.concatenate([_FREEDOM, np.full(count, _FREEDOM[0])])) ** 2
     strain, change = np.zeros((2, len(stiffness)))
     strain[8:10] = fit.disc_radius - DISC_RADIUS, fit.hole_radius - HOLE_RADIUS
+    springs, pull = np.diag(stiffness), stiffness * strain
     for scatter in (5 * _SCATTER, 2 * _SCATTER, _SCATTER):
         weighted = slopes * (weights / (1 + ((errors + change @ slopes) / scatter) ** 2))
-        change = -np.linalg.solve(
-            weighted @ slopes.T + np.diag(stiffness), weighted @ errors + stiffness * strain
-        )
+        change = -np.linalg.solve(weighted @ slopes.T + springs, weighted @ errors + pull)
     floor = fit.floor @ np.linalg.inv(np.eye(3) + np.append(change[:8], 0).reshape(3, 3))
     radii = fit.disc_radius + change[8], fit.hole_radius + change[9]
     return Fit(floor / floor[2, 2], fit.bearings + change[10:], *radii)

@@ -36,8 +36,8 @@ _CONTRAST_BONUS = 0.05
 _SHORTLIST = 48
 # With bonuses, a clock's hole scores about 1.5, or 1.05 in a poor photo; scenery up to 1.2. The
 # best ellipse is nearly always the clock, if there is one, so the next two have to earn a look.
-_WORTH_A_LOOK = (0.95, 1.12, 1.12)
-_GUTTER = 6
+_WORTH_A_LOOK = (0.93, 1.1, 1.1)
+_GUTTER = 4
 # Homogeneous floor points: three circles each over the hands, the bare hole and the band.
 _PROBE_RADII = np.array([0.15, 0.25, 0.35, 0.42, 0.49, 0.56, 0.85, 1, 1.15])
 _PROBES = np.insert(on_floor(slot_bearings(28), _PROBE_RADII[:, None]).reshape(-1, 2), 2, 1, axis=1)
@@ -46,20 +46,12 @@ _PROBES = np.insert(on_floor(slot_bearings(28), _PROBE_RADII[:, None]).reshape(-
 def find_holes(image: Image) -> list[Array]:
     """Rough homographies from floor to image, likeliest first."""
     thumbnail, to_image = shrink(image, _THUMBNAIL)
-    atlas, lefts = _pyramid_atlas(cv2.cvtColor(thumbnail, cv2.COLOR_BGR2GRAY))
-    scores, centres, axes = _dark_ellipses(atlas)
+    scores, centres, axes = _dark_ellipses(cv2.cvtColor(thumbnail, cv2.COLOR_BGR2GRAY))
     if not len(scores):
         return []
-    levels = np.searchsorted(lefts, centres[:, 0], side="right") - 1
-    centres[:, 0] -= lefts[levels]
-    centres, axes = centres * 2.0 ** levels[:, None], axes * 2.0 ** levels[:, None, None]
     widths = np.hypot(*axes[..., 0].T)
-    scores = scores + _SIZE_BONUS * np.log2(widths / _RADII[0])
-
-    shortlist = np.argsort(-scores)[:_SHORTLIST]
-    centres, widths = centres[shortlist], widths[shortlist]
-    floors = to_image @ _floors_around(centres, axes[shortlist])
-    scores = scores[shortlist] + _CONTRAST_BONUS * _contrast(image, floors)
+    floors = to_image @ _floors_around(centres, axes)
+    scores += _CONTRAST_BONUS * _contrast(image, floors)
     holes = []
     for least in _WORTH_A_LOOK:
         if scores[best := scores.argmax()] < least:
@@ -70,37 +62,52 @@ def find_holes(image: Image) -> list[Array]:
     return holes
 
 
-def _pyramid_atlas(grey: Array) -> tuple[Array, Array]:
-    """The picture beside its half, its quarter and so on, and each one's left edge.
-
-    One search of this costs far fewer calls than a search of each.
-    """
-    levels = [grey]
-    while min(levels[-1].shape) > 3 * _RADII[0]:
-        levels.append(cv2.pyrDown(levels[-1]))
-    padded = [
-        cv2.copyMakeBorder(level, 0, len(grey) - len(level), 0, _GUTTER, cv2.BORDER_REPLICATE)
-        for level in levels
-    ]
-    return np.hstack(padded), np.cumsum([0] + [level.shape[1] for level in padded[:-1]])
-
-
 def _dark_ellipses(grey: Array) -> tuple[Array, Array, Array]:
-    """The score, centre and 2x2 axes of each."""
-    dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
-    strength = cv2.magnitude(dx, dy) + _FAINT_EDGE
-    facing = [
-        cv2.divide(along, strength, scale=FULL_VOTE, dtype=cv2.CV_8S)
-        for along in (dx, (dx + dy) * 0.707, dy, (dy - dx) * 0.707)
-    ]
-    axes, outlines = _ellipses()
-    totals = Ballot(facing + [-votes for votes in facing], round(_RADII[-1])).count(outlines)
-    best = totals.max(axis=0, initial=0).view(np.uint8)
+    """A shortlist of the best at every size: the score, centre and 2x2 axes of each."""
+    atlas, corners, level_at = _pyramid_atlas(grey)
+    ballot, (axes, outlines) = _edge_votes(atlas), _ellipses()
+    best = ballot.best(outlines)
     peaks = best == cv2.dilate(best, np.ones((5, 5), np.uint8))
     peaks &= best >= round(_MIN_SCORE * VOTERS * FULL_VOTE)
-    y, x = np.divmod(np.flatnonzero(peaks), grey.shape[1])
-    scores = best[y, x] / (VOTERS * FULL_VOTE)
-    return scores, np.column_stack([x, y]), axes[totals[:, y, x].argmax(axis=0)]
+    y, x = np.divmod(np.flatnonzero(peaks), atlas.shape[1])
+    scores = best[y, x] / (VOTERS * FULL_VOTE) + _SIZE_BONUS * level_at[y, x]
+    shortlist = np.argsort(-scores)[:_SHORTLIST]
+    x, y = x[shortlist], y[shortlist]
+    scales = 2.0 ** level_at[y, x][:, None]
+    centres = (np.column_stack([x, y]) - corners[level_at[y, x]]) * scales
+    return scores[shortlist], centres, axes[ballot.winners(outlines, x, y)] * scales[..., None]
+
+
+def _pyramid_atlas(grey: Array) -> tuple[Array, Array, Array]:
+    """The picture, with its half, its quarter and so on stacked beside it.
+
+    One search of this costs far fewer calls than a search of each. Also returned: each level's
+    top left corner, and the level at each pixel.
+    """
+    height, width = grey.shape
+    atlas = np.zeros((height, width + (width + 1) // 2 + _GUTTER), np.uint8)
+    level_at, corners = np.zeros_like(atlas), [(0, 0)]
+    while True:
+        left, top = corners[-1]
+        rest = atlas[top:, left:]
+        spare_rows, spare_columns = np.subtract(rest.shape, grey.shape).tolist()
+        rest[:] = cv2.copyMakeBorder(grey, 0, spare_rows, 0, spare_columns, cv2.BORDER_REPLICATE)
+        level_at[top:, left:] = len(corners) - 1
+        corner = (left, top + len(grey) + 1) if left else (width + _GUTTER, 0)
+        grey = cv2.pyrDown(grey)
+        if min(grey.shape) < 1.5 * _RADII[0] or corner[1] + len(grey) > height:
+            return atlas, np.array(corners), level_at
+        corners.append(corner)
+
+
+def _edge_votes(grey: Array) -> Ballot:
+    dx, dy = cv2.spatialGradient(grey)
+    strength = cv2.magnitude(dx.astype(np.float32), dy.astype(np.float32)) + _FAINT_EDGE
+    facing = [
+        cv2.divide(along, strength, scale=FULL_VOTE * unit, dtype=cv2.CV_8S)
+        for along, unit in ((dx, 1), (dx + dy, 0.707), (dy, 1), (dy - dx, 0.707))
+    ]
+    return Ballot(facing + [-votes for votes in facing], round(_RADII[-1]))
 
 
 @cache

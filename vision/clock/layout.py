@@ -31,7 +31,7 @@ _WALKWAY_WORTH = 4.0
 # A layout less likely than the best by this log factor (1 in 60) is no rival.
 _DECISIVE = 4.1
 # Nothing that the rules say makes up for bearings that fit worse by this much.
-_HOPELESS = 25
+_HOPELESS = 18
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,11 @@ class Layout:
         """Whether each bearing is that of a slot."""
         exact = self.top + slot_bearings(self.count)[self.slots_at(bearings)]
         return np.abs(wrapped(bearings - exact)) < 3.5 * _SCATTER
+
+    def pointed_at(self, hands: Array) -> tuple[int, ...] | None:
+        """The hands' slots, unless there is no hand or one is between slots."""
+        readable = len(hands) and self.on_slots(hands).all()
+        return tuple(sorted(set(self.slots_at(hands).tolist()))) if readable else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,23 +33,19 @@ def read_clock(image: Image, count: int | None = None) -> ClockReading | None:
 def fit_floor(view: View, rough: Array) -> Fit | None:
     """From a rough hole to a floor with discs on it, each step searching less widely."""
     fit = refine(view, refine(view, Fit(rough), reach=0.2), reach=0.08)
-    for slack in (0.2, 0.1):
+    for slack, reach in ((0.2, 0.06), (0.1, 0.05)):
         if not _is_floor(fit) or not len(rims := find_rims(view, fit.floor, slack)):
             return None
-        fit = refine(view, fit, reach=0.06, centres=rims)
-    return refine(view, fit, reach=0.04)
+        fit = refine(view, fit, reach=reach, centres=rims)
+    return fit
 
 
 def read_slots(view: View, fit: Fit, count: int) -> ClockReading:
     """Read a floor whose slot A is at bearing 0."""
     tiles = cut_tiles(view, fit, slot_bearings(count))
-    hands, layout = find_hands(view, fit.floor, tiles), Layout(count, 0, 0)
-    readable = len(hands) and layout.on_slots(hands).all()
-    return ClockReading(
-        Ring(fit.floor, count, fit.disc_radius),
-        tuple(read_discs(tiles, weigh(tiles), count // 2)),
-        tuple(sorted(set(layout.slots_at(hands).tolist()))) if readable else None,
-    )
+    slots = read_discs(tiles, weigh(tiles), count // 2)
+    hands = Layout(count, 0, 0).pointed_at(find_hands(view, fit.floor, tiles))
+    return ClockReading(Ring(fit.floor, count, fit.disc_radius), tuple(slots), hands)
 
 
 def _is_floor(fit: Fit) -> bool:
@@ -69,10 +65,19 @@ def _read(view: View, fit: Fit, count: int | None) -> ClockReading | None:
     if not _are_digits(evidence.shape.max(axis=1)[occupied], seen):
         return None
     best, *rivals = likely_layouts(view, fit.floor, seen, [count] if count else COUNTS)
-    slots = best.slots_at(fit.bearings[best.on_slots(fit.bearings)])
+    placed = np.flatnonzero(best.on_slots(fit.bearings))
+    slots = best.slots_at(fit.bearings[placed])
     fit = replace(fit, floor=fit.floor @ turn(best.top), bearings=slot_bearings(best.count)[slots])
+    fit = refine(view, fit, reach=0.04, slide=False)
+    if len(slots) == best.count and all(clear):
+        # Every slot has been read already, which saves a fifth of the time.
+        in_order = tuple(discs[index] for index in placed[np.argsort(slots)])
+        ring = Ring(fit.floor, best.count, fit.disc_radius)
+        reading = ClockReading(ring, in_order, best.pointed_at(seen.hands))
+    else:
+        reading = read_slots(view, fit, best.count)
     return replace(
-        read_slots(view, refine(view, fit, reach=0.04, slide=False), best.count),
+        reading,
         rival_counts=tuple(sorted({rival.count for rival in rivals} - {best.count})),
         top_in_doubt=any(rival.count == best.count for rival in rivals),
     )

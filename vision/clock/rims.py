@@ -30,7 +30,7 @@ def find_rims(view: View, floor: Array, slack: float) -> Array:
     grid, distances = _grid()
     above = view.at(view.glow, floor, grid)
     ballot = Ballot(_line_votes(above), round(1.2 * DISC_RADIUS * _SCALE))
-    best = ballot.count(_outlines()).max(axis=0).astype(np.float32)
+    best = ballot.best(_outlines()).astype(np.float32)
     # The votes' tolerance flattens each peak; smoothing finds its middle.
     scores = cv2.blur(best, (3, 3)) * (np.abs(distances - 1) < slack) / (VOTERS * FULL_VOTE)
     peaks = scores == cv2.dilate(scores, np.ones((7, 7), np.uint8))

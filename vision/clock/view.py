@@ -42,7 +42,9 @@ class View:
 
     def at(self, plane: Array, floor: Array, points: Array) -> Array:
         """One of this view's planes at floor points (..., columns, 2), as float32."""
-        return sample(plane, project(self._from_image @ floor, points)).astype(np.float32)
+        return sample(plane, project(self._from_image @ floor, points)).astype(
+            np.float32, copy=False
+        )
 
     def shows(self, floor: Array, points: Array) -> Array:
         """Whether each floor point is in the picture."""

@@ -23,21 +23,34 @@ class Ballot:
     def __init__(self, maps: Sequence[Array], reach: int) -> None:
         self._height, self._width = maps[0].shape
         self._stride = self._width + 2 * reach
-        self._origin = reach * self._stride + reach
         # Padded and flat, so that a shifted map is one contiguous slice.
         padded = np.zeros((len(maps), self._height + 2 * reach + 1, self._stride), np.int8)
         padded[:, reach : reach + self._height, reach : reach + self._width] = maps
-        self._maps = list(padded.reshape(len(maps), -1)) * (8 // len(maps))
+        self._votes = padded.ravel()
+        origin = reach * self._stride + reach
+        self._origins = [facing % len(maps) * padded[0].size + origin for facing in range(8)]
 
-    def count(self, outlines: Sequence[Sequence[Voter]]) -> Array:
-        """Each outline's total at each position: (outlines, height, width), int8."""
+    def best(self, outlines: Sequence[Sequence[Voter]]) -> Array:
+        """The highest total of any outline at each position, and at least 0: 8-bit."""
         length = self._height * self._stride
-        totals = np.zeros((len(outlines), length), np.int8)
-        for total, outline in zip(totals, outlines, strict=True):
-            for facing, x, y in outline:
-                start = self._origin + y * self._stride + x
-                total += self._maps[facing][start : start + length]
-        return totals.reshape(-1, self._height, self._stride)[..., : self._width]
+        best, total = np.zeros((2, length), np.int8)
+        for outline in outlines:
+            first, second, *others = (
+                self._votes[start:][:length] for start in self._starts(outline)
+            )
+            np.add(first, second, out=total)
+            for votes in others:
+                total += votes
+            np.maximum(best, total, out=best)
+        return best.view(np.uint8).reshape(self._height, self._stride)[:, : self._width]
+
+    def winners(self, outlines: Sequence[Sequence[Voter]], x: Array, y: Array) -> Array:
+        """Which outline has the highest total at each of these positions."""
+        starts = np.array([self._starts(outline) for outline in outlines])
+        return self._votes[starts[..., None] + y * self._stride + x].sum(axis=1).argmax(axis=0)
+
+    def _starts(self, outline: Sequence[Voter]) -> list[int]:
+        return [self._origins[facing] + y * self._stride + x for facing, x, y in outline]
 
 
 def ellipse_voters(axes: Array) -> list[Voter]:
