@@ -8,7 +8,6 @@ from ..errors import BadInputError
 from ..solver import clock
 from ..solver.clock import Digits, Hands, Order, OverBudgetError
 from .digits import checked_digits, parse_digits
-from .explain import explanation
 from .labels import find_slots, slot_labels
 from .results import ClockResult, Status
 from .wording import counted, listed
@@ -73,6 +72,8 @@ def solve_clock(
     if options.all_orders:
         result = _with_all_orders(result, now)
     if options.explain:
+        from .explain import explanation  # Slow to load, and seldom wanted.
+
         result = replace(result, explanation=tuple(explanation(now.digits, now.hands, labels)))
     return result
 

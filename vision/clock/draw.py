@@ -6,6 +6,7 @@ numbers are ordinals on square tags outside the ring, where no digit of the game
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -134,8 +135,8 @@ def _beside_disc(tag: _Tag, ring: Ring, slot: int, placed: Sequence[_Tag]) -> _T
     spots = centres[slot] + outward * np.arange(60)[:, None] * tag.height / 8
     around = range(slot - 1, slot + 2)
     rims = np.vstack([_outline(ring, other % ring.count, 1.12) for other in around])
-    half = tag.half_size()
-    blocked = (np.abs(spots[:, None] - rims) < half).all(axis=-1).any(axis=-1)
+    half, (x, y) = tag.half_size(), spots.T[..., None]
+    blocked = ((np.abs(x - rims[:, 0]) < half[0]) & (np.abs(y - rims[:, 1]) < half[1])).any(axis=1)
     for other in placed:
         blocked |= (np.abs(spots - other.centre) < 1.04 * (half + other.half_size())).all(axis=-1)
     last_blocked = np.flatnonzero(blocked[:-1]).max(initial=0)
@@ -161,7 +162,7 @@ def _label(guidance: Guidance, slot: int) -> str:
 def _draw_path(scene: Image, ring: Ring, guidance: Guidance) -> None:
     assert guidance.reading
     line = _unit(ring) / 85
-    moves = list(zip(guidance.order, guidance.order[1:], strict=False))
+    moves = list(pairwise(guidance.order))
     for number, (source, target) in reversed(list(enumerate(moves))):
         colour, width = (WHITE, line) if number else (_HIGHLIGHT, 1.9 * line)
         _draw_arrow(scene, _curve(ring, source, target), colour, width, 5.5 * line + 1.5 * width)

@@ -112,15 +112,20 @@ def _inks(light: Array) -> Array:
     ceiling = np.maximum(quantile(top[:, _CORE], 0.9), 0)
     bright = np.clip(top, 0, ceiling[:, None, None])
     both = np.sqrt(chroma + 0.5 * bright + 3) + np.sqrt(bright + 5)
-    return np.array([_normalised(both), _normalised(np.sqrt(chroma + 0.15 * bright + 3))])
+    inks = _detail(np.array([both, np.sqrt(chroma + 0.15 * bright + 3)]))
+    return _normalised(inks.reshape(2, len(light), -1)[..., _INSIDE])
 
 
-def _normalised(pictures: Array) -> Array:
-    """Each tile's inside, less its glow, as a vector of length 1 and mean 0."""
+def _detail(pictures: Array) -> Array:
+    """Each tile less its glow."""
     blur = _blur_matrix()
-    detail = (pictures - blur @ pictures @ blur.T).reshape(len(pictures), -1)[:, _INSIDE]
-    detail -= detail.mean(axis=1, keepdims=True)
-    return detail / (np.linalg.norm(detail, axis=1, keepdims=True) + 1e-3)
+    return pictures - blur @ pictures @ blur.T
+
+
+def _normalised(insides: Array) -> Array:
+    """Each vector along the last axis with mean 0 and length 1."""
+    centred = insides - insides.mean(axis=-1, keepdims=True)
+    return centred / (np.sqrt(np.einsum("...p,...p", centred, centred))[..., None] + 1e-3)
 
 
 @cache
@@ -142,18 +147,23 @@ def _templates() -> tuple[Array, Array, Array]:
 
     The closer, (shifts, pixels), is scaled to give 1 on a perfect 6.
     """
-    shifted = np.array([_at_every_shift(lines) for lines in STROKES.values()])
-    strokes = shifted.reshape(*shifted.shape[:2], -1)[..., _INSIDE] ** 2
-    matchers = _normalised(shifted.reshape(-1, TILE_SIZE, TILE_SIZE)).reshape(strokes.shape)
+    drawn = np.array([_drawn(lines) for lines in STROKES.values()])
+    matchers = _normalised(_at_every_shift(_detail(drawn)))
     flanks = [[(x + side, y) for x, y in CLOSING_STROKE] for side in (-0.25, 0.25)]
-    closers = _normalised(_at_every_shift([CLOSING_STROKE]) - _at_every_shift(flanks) / 2)
+    closers = _normalised(_at_every_shift(_detail(_drawn([CLOSING_STROKE]) - _drawn(flanks) / 2)))
     closers /= (closers * matchers[-1]).sum(axis=1, keepdims=True)
-    return np.ascontiguousarray(matchers), np.ascontiguousarray(strokes), closers
+    return matchers, _at_every_shift(drawn**2), closers
 
 
-def _at_every_shift(lines: Sequence[ArrayLike]) -> Array:
-    """(shifts, size, size), for each stroke width in turn."""
-    drawn = [draw_strokes(lines, TILE_SIZE, TILE_REACH, width) for width in _STROKE_WIDTHS]
-    soft = [np.pad(cv2.GaussianBlur(ink, (0, 0), 0.7), _MAX_SHIFT) for ink in drawn]
-    windows = np.lib.stride_tricks.sliding_window_view(soft, (1, TILE_SIZE, TILE_SIZE))
-    return windows.reshape(-1, TILE_SIZE, TILE_SIZE)
+def _drawn(lines: Sequence[ArrayLike]) -> Array:
+    """(stroke widths, size, size), as soft as a picture shows them."""
+    inks = [draw_strokes(lines, TILE_SIZE, TILE_REACH, width) for width in _STROKE_WIDTHS]
+    return np.array([cv2.GaussianBlur(ink, (0, 0), 0.7) for ink in inks])
+
+
+def _at_every_shift(pictures: Array) -> Array:
+    """From (..., stroke widths, size, size) to the insides: (..., widths x shifts, pixels)."""
+    steps = np.arange(-_MAX_SHIFT, _MAX_SHIFT + 1)
+    pixels = np.add.outer(steps * TILE_SIZE, steps).reshape(-1, 1) + np.flatnonzero(_INSIDE)
+    insides = pictures.reshape(*pictures.shape[:-2], -1).take(pixels, axis=-1)
+    return insides.reshape(*pictures.shape[:-3], -1, pixels.shape[1])

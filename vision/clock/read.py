@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array, Image
+from ..arrays import Array, Image, quantile
 from ..geometry import turn
 from .discs import read_discs
 from .evidence import weigh
@@ -87,4 +87,6 @@ def _are_digits(resemblances: Array, seen: Sighting) -> bool:
     """Whether these are the game's discs. With few left, a clear digit and a hand must agree."""
     vouched = len(resemblances) >= COUNTS[0] or (any(seen.digits) and len(seen.hands) > 0)
     vouched |= sum(map(bool, seen.digits)) >= 3
-    return vouched and bool(np.median(resemblances) > _MIN_RESEMBLANCE)
+    return (
+        vouched and len(resemblances) > 0 and bool(quantile(resemblances, 0.5) > _MIN_RESEMBLANCE)
+    )

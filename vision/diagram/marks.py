@@ -25,7 +25,7 @@ _DIGIT_GAP = 0.5
 _WORD_GAP = 0.9
 # Paper is plain if this many of eight points round a mark differ by less than this share of the
 # ink's contrast, or than noise. A shaded disc passes; most of a photo's texture does not.
-_PLAIN_POINTS, _PLAIN_SHARE, _NOISE = 6, 0.25, 4
+_PLAIN_POINTS, _PLAIN_SHARE, _NOISE = 6, 0.09, 4
 # Paper is judged by brightness alone, because JPEG bleeds a digit's colour into it.
 _BRIGHTNESS = np.array([0.11, 0.59, 0.3], np.float32)
 # More than this is a table or a texture; the tallest are kept, to bound the search.
