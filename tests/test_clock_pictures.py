@@ -79,6 +79,12 @@ def test_mid_game_with_the_player_on_the_last_disc(moves, rims_remain):
     assert set(result.hands) == set(stage.hands(played))
 
 
+@pytest.mark.parametrize("played", [(), ORDER[:3]])
+def test_a_floor_lost_in_crushed_blacks_is_found_from_its_discs(played):
+    frame = cv2.subtract(stage_of().frame(played), (75, 75, 75, 0))
+    assert verdict(solve_image(frame), DIGITS, played) == "right"
+
+
 def test_a_lost_game_says_retry():
     result = solve_image(stage_of().frame((1,)))
     assert (result.status, "retry" in result.message) == ("unsolvable", True)

@@ -10,7 +10,7 @@ from tokivision.vision.clock.checks import checked
 from tokivision.vision.clock.evidence import weigh
 from tokivision.vision.clock.fit import Fit, refine
 from tokivision.vision.clock.hands import find_hands
-from tokivision.vision.clock.holes import find_holes
+from tokivision.vision.clock.candidates import find_candidates
 from tokivision.vision.clock.layout import Sighting, last_played, likely_layouts
 from tokivision.vision.clock.reading import (
     ClockReading,
@@ -39,7 +39,7 @@ def floor_error(floor):
 
 
 def test_the_first_hole_is_the_clock_s():
-    assert floor_error(find_holes(FRAME)[0]) < 0.3
+    assert floor_error(next(find_candidates(FRAME)).floor) < 0.3
 
 
 def test_every_rim_is_found_and_no_gap_between_them():

@@ -37,9 +37,11 @@ _MIN_GUESS = 0.34
 # The glow in an empty rim can correlate with a digit by up to this.
 _MAX_CHANCE_SHAPE = 0.5
 
-# Shares of the picture's contrast. Bare floor stays within the first; a rim exceeds the second.
+# Shares of the picture's contrast. Bare floor stays within the first, a rim exceeds the second,
+# and the third is mere noise.
 _BARE = 0.13
 _LIT = 0.16
+_NOISE = 0.03
 # Every digit crosses the middle of its disc, with at least this share of the contrast.
 _MIN_INK = 0.085
 # Neighbours light up to a third of an empty slot's rim; a real one is lit nearly all round.
@@ -119,7 +121,8 @@ def _blank(light: Array) -> Array:
 def _bare(light: Array, tiles: Tiles, part: Array) -> Array:
     """Whether this part of each tile is mostly the band's grey. A dark cover is darker."""
     band = quantile(tiles.floors[:, 1], 0.5)
-    grey_enough = tiles.pixels[..., 1][:, part] > (band + tiles.hole[1]) / 2
+    darkest = max((band - tiles.hole[1]) / 2, _NOISE * tiles.contrast)
+    grey_enough = tiles.pixels[..., 1][:, part] > band - darkest
     return ((light[:, part] < _BARE) & grey_enough).mean(axis=1) > _MIN_BARE
 
 

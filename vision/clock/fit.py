@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 
 from ..arrays import Array
-from .holes import HOLE_RADIUS
-from .reading import DISC_RADIUS, bearing_of, on_floor, slot_bearings
+from .reading import DISC_RADIUS, HOLE_RADIUS, bearing_of, on_floor, slot_bearings
 from .view import View
 
 _RIM_RAYS = on_floor(slot_bearings(20))
 _HOLE_RAYS = on_floor(slot_bearings(48))
 # Along a ray, in ring radii: the step between samples, about a pixel and a half of the view.
 _STEP = 0.0105
+# A step in log brightness that is surely the hole's edge. Where the floor is lost, none is.
+_CLEAR_EDGE = 0.12
 # Further from a rim than this are the disc's other rings.
 _MAX_RIM_REACH = 0.065
 # In ring radii: how far a good point lies from its circle. Further ones count less and less.
@@ -64,7 +65,9 @@ def _hole_edge(view: View, fit: Fit, offsets: Array) -> tuple[Array, Array]:
     # A disc may touch the hole, so the first step up wins over a greater one beyond it.
     shade = np.minimum.accumulate(view.at(view.shade, fit.floor, rays)[:, ::-1], axis=1)[:, ::-1]
     found, strength = _peaks(shade[:, 4:] - shade[:, :-4], offsets[2:-2])
-    return _HOLE_RAYS * (fit.hole_radius + found)[:, None], _trust(strength)
+    return _HOLE_RAYS * (fit.hole_radius + found)[:, None], np.minimum(
+        strength / _CLEAR_EDGE, 1
+    ) ** 2
 
 
 def _rim_points(view: View, fit: Fit, centres: Array, offsets: Array) -> tuple[Array, Array]:

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..arrays import Array, Image, quantile
 from ..geometry import turn
+from .candidates import Candidate, find_candidates
 from .discs import read_discs
 from .evidence import weigh
 from .fit import Fit, refine
 from .hands import find_hands
-from .holes import find_holes
 from .layout import COUNTS, Layout, Sighting, likely_layouts
 from .reading import ClockReading, Ring, slot_bearings
 from .rims import find_rims
@@ -23,16 +23,22 @@ _MIN_RESEMBLANCE = 0.5
 
 def read_clock(image: Image, count: int | None = None) -> ClockReading | None:
     """None where the game's clock is not in the picture. `count` settles the number of slots."""
-    for floor in find_holes(image):
-        view = View(image, floor)
-        if (fit := fit_floor(view, floor)) and (reading := _read(view, fit, count)):
-            return reading
-    return None
+    readings = []
+    for candidate in find_candidates(image):
+        view = View(image, candidate.floor)
+        if (fit := fit_floor(view, candidate)) and (reading := _read(view, fit, count)):
+            if _doubts(reading) <= 1:
+                return reading
+            # So many doubts may come from a poor fit, which another candidate could better.
+            readings.append(reading)
+    return min(readings, key=_doubts, default=None)
 
 
-def fit_floor(view: View, rough: Array) -> Fit | None:
-    """From a rough hole to a floor with discs on it, each step searching less widely."""
-    fit = refine(view, refine(view, Fit(rough), reach=0.2), reach=0.08)
+def fit_floor(view: View, candidate: Candidate) -> Fit | None:
+    """From a rough floor to one with discs on it, each step searching less widely."""
+    fit = Fit(candidate.floor)
+    if candidate.has_hole:
+        fit = refine(view, refine(view, fit, reach=0.2), reach=0.08)
     for slack, reach in ((0.2, 0.06), (0.1, 0.05)):
         if not _is_floor(fit) or not len(rims := find_rims(view, fit.floor, slack)):
             return None
@@ -46,6 +52,10 @@ def read_slots(view: View, fit: Fit, count: int) -> ClockReading:
     slots = read_discs(tiles, weigh(tiles), count // 2)
     hands = Layout(count, 0, 0).pointed_at(find_hands(view, fit.floor, tiles))
     return ClockReading(Ring(fit.floor, count, fit.disc_radius), tuple(slots), hands)
+
+
+def _doubts(reading: ClockReading) -> int:
+    return len(reading.doubtful) + 2 * len(reading.rival_counts)
 
 
 def _is_floor(fit: Fit) -> bool:

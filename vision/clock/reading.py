@@ -16,7 +16,7 @@ from ..arrays import Array
 from ..geometry import project
 
 # In ring radii, measured on real frames.
-DISC_RADIUS = 0.21
+DISC_RADIUS, HOLE_RADIUS = 0.21, 0.72
 _QUARTER_TURN = np.array([0, -np.pi / 2])
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from ..arrays import Array, Image
 from ..geometry import place, project
 from ..lettering import WHITE, put_text
+from .candidates import find_candidates
 from .evidence import weigh
 from .fit import Fit
-from .holes import HOLE_RADIUS, find_holes
 from .read import fit_floor, read_clock
-from .reading import ClockReading, on_floor, slot_bearings
+from .reading import HOLE_RADIUS, ClockReading, on_floor, slot_bearings
 from .tiles import cut_tiles
 from .view import View
 
@@ -23,9 +23,9 @@ _TILE_SIZE = 144
 
 def stage_pictures(image: Image, count: int | None = None) -> Iterator[tuple[str, Image]]:
     """Names and pictures, as far as the reader gets."""
-    holes = find_holes(image)
-    yield "1-holes", _holes(image, holes)
-    fits = (fit_floor(View(image, hole), hole) for hole in holes)
+    candidates = list(find_candidates(image))
+    yield "1-candidates", _holes(image, [each.floor for each in candidates])
+    fits = (fit_floor(View(image, each.floor), each) for each in candidates)
     if fit := next(filter(None, fits), None):
         yield "2-rims", _rims(image, fit)
     if reading := read_clock(image, count):
