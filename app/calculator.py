@@ -40,8 +40,17 @@ def examine(
     image: Image, source: str | None, *, rules: str = "hp35s", hint: bool = False
 ) -> tuple[FrogsResult, Callable[[], Image] | None]:
     """Solve the board in a photo. If it is solved, the function draws the annotated photo."""
-    rules = parse_rules(rules)
-    display = read_display(image)
+    return solve_display(read_display(image), image, source, rules=parse_rules(rules), hint=hint)
+
+
+def solve_display(
+    display: Display | None,
+    image: Image,
+    source: str | None,
+    *,
+    rules: str = "hp35s",
+    hint: bool = False,
+) -> tuple[FrogsResult, Callable[[], Image] | None]:
     boards = find_boards(display) if display else []
     if not boards:
         status, message = _why_no_board(display)

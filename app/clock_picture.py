@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import BadInputError
+from ..solver.clock import first_order
 from ..vision.arrays import Image
 from ..vision.clock.checks import checked
 from ..vision.clock.draw import Guidance, annotate
@@ -11,12 +12,10 @@ from ..vision.clock.read import read_clock
 from ..vision.clock.reading import ClockReading
 from .clock import ClockOptions, solve_clock
 from .corrections import Corrections
+from .doubts import headline, reasons, weak_slots_doubted
 from .labels import slot_labels
 from .results import ClockResult, Slot, Status
 from .wording import listed
-
-# The game deals no clock without a solution, and "retry" costs the attempt, so either takes this.
-_SURE_ENOUGH_TO_LOSE = 0.98
 
 
 @dataclass(frozen=True)
@@ -60,10 +59,17 @@ def examine(
         for (x, y), slot in zip(reading.ring.centres().tolist(), reading.slots, strict=True)
     )
     result = replace(result, source=source, slots=slots, doubtful=reading.doubtful)
-    # With the hands unknown, one order would be a guess.
-    order = () if result.winning_next else result.order or ()
+    lost, order = result.status is Status.UNSOLVABLE and reading.in_game, result.order or ()
     steps_done = (result.digits or ()).count(None)
-    return SeenClock(result, Guidance(_caption(result), reading, order, labels, steps_done))
+    guidance = Guidance(_caption(result, reading), reading, order, labels, steps_done, lost)
+    return SeenClock(result, guidance)
+
+
+def order_caption(order: Sequence[int], labels: Sequence[str]) -> str:
+    spelled = "  ".join(labels[slot] for slot in order)
+    if not spelled.isascii():
+        return "Follow the arrows"
+    return f"Order:  {spelled}" if order else "Cleared"
 
 
 def _read_diagram(image: Image) -> ClockReading | None:
@@ -72,49 +78,36 @@ def _read_diagram(image: Image) -> ClockReading | None:
     return read_diagram(image)
 
 
-def weak_slots_doubted(reading: ClockReading) -> ClockReading:
-    """A clock that cannot be won may well have been misread, so the bar is raised."""
-    for index, slot in enumerate(reading.slots):
-        if slot.digit and slot.confidence < _SURE_ENOUGH_TO_LOSE:
-            doubt = f"may not be {slot.digit}, since the clock as read cannot be won"
-            reading = reading.doubting(index, doubt)
-    return reading
-
-
 def _refusal(reading: ClockReading, labels: Sequence[str]) -> ClockResult | None:
-    if reading.rival_counts:
-        count = reading.ring.count
-        counts = listed(map(str, sorted((count, *reading.rival_counts))), "or")
-        message = f"Unsure whether the clock has {counts} slots. Settle it as in --count {count}."
-    elif reading.top_in_doubt:
-        message = "Unsure which slot is at the top. Take the picture level, with the walkway in it."
-    elif reading.doubtful:
-        message = _doubts(reading, labels)
-    else:
+    if reading.is_settled:
         return None
+    if reading.rival_counts:
+        advice = f". Settle it as in --count {reading.ring.count}."
+    elif reading.top_in_doubt:
+        advice = ". Take the picture level, with the walkway in it."
+    else:
+        guesses = ((labels[slot], reading.digits[slot] or "DIGIT") for slot in reading.doubtful)
+        example = " ".join(f"--set {label}={guess}" for label, guess in guesses)
+        advice = f": {reasons(reading, labels)}. Look, then confirm or correct: {example}"
+        advice += " (or =cleared)." if reading.in_game else "."
     return ClockResult(
         status=Status.UNSURE,
-        message=message,
+        message=headline(reading, labels) + advice,
         digits=reading.digits,
         hands=reading.hands,
         slot_labels=tuple(labels),
     )
 
 
-def _doubts(reading: ClockReading, labels: Sequence[str]) -> str:
-    doubtful = [(labels[index], reading.slots[index]) for index in reading.doubtful]
-    names = listed(label for label, _ in doubtful)
-    reasons = "; ".join(f"{label} {slot.doubt}" for label, slot in doubtful)
-    example = " ".join(f"--set {label}={slot.digit or 'DIGIT'}" for label, slot in doubtful)
-    return (
-        f"Unsure about slot{'s' * (len(doubtful) > 1)} {names}: {reasons}."
-        f" Look, then confirm or correct: {example} (or =cleared)."
-    )
-
-
 def _solution(reading: ClockReading, labels: Sequence[str], options: ClockOptions) -> ClockResult:
     result = solve_clock(reading.digits, reading.hands, options)
     notes = [result.message]
+    if len(winners := result.winning_next or ()) > 1:
+        # Any one order would be a guess at the hands.
+        result = replace(result, status=Status.UNSURE, order=None, labels=None)
+        for slot in winners:
+            order = first_order(reading.digits, [slot]) or ()
+            notes.append(f"From {labels[slot]}: {' '.join(labels[each] for each in order)}.")
     if cleared := [labels[index] for index, slot in enumerate(reading.slots) if slot.cleared]:
         notes.append(f"Read as cleared: {listed(cleared)}.")
     for label, slot in zip(labels, reading.slots, strict=True):
@@ -123,10 +116,13 @@ def _solution(reading: ClockReading, labels: Sequence[str], options: ClockOption
     return replace(result, message=" ".join(notes))
 
 
-def _caption(result: ClockResult) -> str:
-    if result.status is Status.UNSOLVABLE:
-        return "No win is left: RETRY" if None in (result.digits or ()) else "No solution"
-    spelled = "  ".join(result.labels or ())
-    if result.status is Status.UNSURE or result.winning_next or not spelled:
-        return result.message.split(":")[0]
-    return f"Order:  {spelled}" if spelled.isascii() else "Follow the arrows"
+def _caption(result: ClockResult, reading: ClockReading) -> str:
+    labels = result.slot_labels or ()
+    if not reading.is_settled:
+        return headline(reading, labels)
+    if result.winning_next:
+        winners = listed((labels[slot] for slot in result.winning_next), "or")
+        return f"Take {winners} if a hand points there; if not, retry"
+    if result.order is None:
+        return "No win is left" if None in (result.digits or ()) else "No solution"
+    return order_caption(result.order, labels)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..vision.arrays import Image
 from ..vision.clock.draw import Guidance
+from ..vision.lcd.read import read_display
 from . import calculator, clock_picture
 from .corrections import Corrections
 from .results import ClockResult, FrogsResult, Status
@@ -21,6 +22,6 @@ class Answer:
 
 def examine(image: Image, source: str | None, corrections: Corrections | None = None) -> Answer:
     seen = clock_picture.examine(image, source, corrections)
-    if seen.result.status is Status.NOT_FOUND and calculator.shows_calculator(image):
-        return Answer(*calculator.examine(image, source))
+    if seen.result.status is Status.NOT_FOUND and (display := read_display(image)):
+        return Answer(*calculator.solve_display(display, image, source))
     return Answer(seen.result, seen.drawer(image), seen.guidance)

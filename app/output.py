@@ -35,19 +35,20 @@ def solved_name(source: Path) -> str:
     return f"{source.stem}{SOLVED_MARK}{source.suffix if writable else '.png'}"
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
     """Write a file so that it appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".tokivision-{os.getpid()}.part")
     try:
-        partial.write_bytes(data)
+        with partial.open("wb") as file:
+            file.writelines(pieces)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 
 
 def write_picture(path: Path, image: Image) -> None:
-    write_whole(path, picture.encode(image, path.suffix.lower()))
+    write_whole(path, [picture.encode(image, path.suffix.lower())])
 
 
 class PictureWriter:

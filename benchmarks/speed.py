@@ -37,7 +37,8 @@ main()
 
 def ratio(work: Job, baseline: Job, rounds: int = _ROUNDS) -> float:
     """The median by the wall clock. The two alternate, so that a busy machine slows both."""
-    work(), baseline()
+    work()
+    baseline()
     return statistics.median(_seconds(work) / _seconds(baseline) for _ in range(rounds))
 
 

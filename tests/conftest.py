@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+# Set before numpy loads. On small matrices, more threads only get in each other's way.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

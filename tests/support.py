@@ -1,5 +1,6 @@
 """What tests share: outside pictures and programs, and a way to run the command."""
 
+import base64
 import os
 import shutil
 import subprocess
@@ -12,6 +13,19 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "samples"
 SHARED = ROOT.parent / "shared"
 COMMAND = [sys.executable, "-m", "tokivision"]
+
+# A tiny test picture, stored on its side as an iPhone does. pi-heif cannot make one.
+HEIC = base64.b64decode(
+    "AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAaFtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAA"
+    "AAAAAAAAADRpbG9jAAAAAERAAAIAAQAAAAABxQABAAAAAAAAAIEAAgAAAAACRgABAAAAAAAAACQAAAA4aWluZgAAAAAA"
+    "AgAAABVpbmZlAgAAAAABAABodmMxAAAAABVpbmZlAgAAAQACAABFeGlmAAAAAA5waXRtAAAAAAABAAAA4GlwcnAAAADA"
+    "aXBjbwAAAHhodmNDAQNwAAAAkAAAAAAAHvAA/P34+AAADwNgAAEAGEABDAH//wNwAAADAJAAAAMAAAMAHroCQGEAAQAr"
+    "QgEBA3AAAAMAkAAAAwAAAwAeoCCBhZbqSSmubgIaDAgAAAMAyAAAAwAIQGIAAQAHRAHBcrAiQAAAABNjb2xybmNseAAB"
+    "AA0ABoAAAAAUaXNwZQAAAAAAAABAAAAAYAAAABBwaXhpAAAAAAMICAgAAAAJaXJvdAMAAAAYaXBtYQAAAAAAAAABAAEF"
+    "gQIDBIUAAAAaaXJlZgAAAAAAAAAOY2RzYwACAAEAAQAAAK1tZGF0AAAAfSgBrxOAeNZTVEfUNT+b/6kEB/566GJ/9Z5U"
+    "fm0jF+jPccpITx//KVvxwJHv7Az9D+vOjh+p3fBnZWyAEsDFIWpGkBE4n1qFl/cAuUq7/XikTxgW/Ch9Y1gP+gKLNMYX"
+    "QC+NQxKwK2ZA0AJk1F/TDw8zpTDTaob8kmfhNLuAAAAABkV4aWYAAE1NACoAAAAIAAEBEgADAAAAAQAGAAAAAAAA"
+)
 
 needs_shared = pytest.mark.skipif(
     not SHARED.is_dir(), reason="the third-party pictures in ../shared are absent"

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samples.stage import Stage
+from tokivision.vision.clock.candidates import find_candidates
 from tokivision.vision.clock.checks import checked
 from tokivision.vision.clock.evidence import weigh
 from tokivision.vision.clock.fit import Fit, refine
 from tokivision.vision.clock.hands import find_hands
-from tokivision.vision.clock.candidates import find_candidates
 from tokivision.vision.clock.layout import Sighting, last_played, likely_layouts
 from tokivision.vision.clock.reading import (
     ClockReading,

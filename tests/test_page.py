@@ -22,11 +22,10 @@ import numpy as np
 import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
-from test_picture import HEIC
 
 import tokivision
 from samples import calculator, clock
-from support import needs_program, run
+from support import HEIC, needs_program, run
 from tokivision.app import clock_picture
 from tokivision.app.page import command, server
 from tokivision.errors import UnavailableError

@@ -1,4 +1,3 @@
-import base64
 import io
 import struct
 import zlib
@@ -12,24 +11,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support import HEIC
 from tokivision.errors import BadInputError
 from tokivision.vision import picture
 
 RGB = np.array([[(200, 40, 40), (40, 200, 40)], [(40, 40, 200), (128, 128, 128)]], np.uint8)
 RGB = RGB.repeat(32, axis=0).repeat(48, axis=1)
 BGR = RGB[..., ::-1]
-# RGB, stored on its side as an iPhone does. pi-heif only decodes, so a test cannot make one.
-HEIC = base64.b64decode(
-    "AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAaFtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAA"
-    "AAAAAAAAADRpbG9jAAAAAERAAAIAAQAAAAABxQABAAAAAAAAAIEAAgAAAAACRgABAAAAAAAAACQAAAA4aWluZgAAAAAA"
-    "AgAAABVpbmZlAgAAAAABAABodmMxAAAAABVpbmZlAgAAAQACAABFeGlmAAAAAA5waXRtAAAAAAABAAAA4GlwcnAAAADA"
-    "aXBjbwAAAHhodmNDAQNwAAAAkAAAAAAAHvAA/P34+AAADwNgAAEAGEABDAH//wNwAAADAJAAAAMAAAMAHroCQGEAAQAr"
-    "QgEBA3AAAAMAkAAAAwAAAwAeoCCBhZbqSSmubgIaDAgAAAMAyAAAAwAIQGIAAQAHRAHBcrAiQAAAABNjb2xybmNseAAB"
-    "AA0ABoAAAAAUaXNwZQAAAAAAAABAAAAAYAAAABBwaXhpAAAAAAMICAgAAAAJaXJvdAMAAAAYaXBtYQAAAAAAAAABAAEF"
-    "gQIDBIUAAAAaaXJlZgAAAAAAAAAOY2RzYwACAAEAAQAAAK1tZGF0AAAAfSgBrxOAeNZTVEfUNT+b/6kEB/566GJ/9Z5U"
-    "fm0jF+jPccpITx//KVvxwJHv7Az9D+vOjh+p3fBnZWyAEsDFIWpGkBE4n1qFl/cAuUq7/XikTxgW/Ch9Y1gP+gKLNMYX"
-    "QC+NQxKwK2ZA0AJk1F/TDw8zpTDTaob8kmfhNLuAAAAABkV4aWYAAE1NACoAAAAIAAEBEgADAAAAAQAGAAAAAAAA"
-)
 ORIENTATION = 274
 
 

@@ -89,7 +89,7 @@ def _report(record: Record, *, as_json: bool) -> None:
     elif status == Status.UNAVAILABLE:
         terminal.warn(f"{source}: {message}")
     elif not as_json:
-        # With the hands unknown, one order would be a guess.
+        # With the hands unknown, the message has the condition that goes with the order.
         steps = () if record.get("winning_next") else record.get("labels") or record.get("moves")
         terminal.say(f"{source}: {' '.join(map(str, steps or [message]))}")
 

@@ -40,7 +40,7 @@ class Ledger:
         return self._entry(job)[1]
 
     def keep(self, job: Job, source_stamp: str | None, record: Record) -> None:
-        write_whole(self._path(job), json.dumps([source_stamp, record]).encode())
+        write_whole(self._path(job), [json.dumps([source_stamp, record]).encode()])
 
     def forget(self, job: Job) -> None:
         """The copy goes too: it may show the answer to a picture that has since changed."""

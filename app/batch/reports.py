@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import jinja2
 
+from ..output import write_whole
 from ..results import Status
 from ..terminal import printable
 from ..wording import counted
@@ -38,7 +39,7 @@ def summary(counts: Counter[Status]) -> str:
 
 def write_reports(out: Path, records: Callable[[], Iterable[Record]]) -> None:
     """`records` is called again for each status in the gallery."""
-    _write_streamed(out / "results.jsonl", (f"{json.dumps(record)}\n" for record in records()))
+    write_whole(out / "results.jsonl", (f"{json.dumps(record)}\n".encode() for record in records()))
     counts = Counter(Status(record["status"]) for record in records())
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -53,7 +54,7 @@ def write_reports(out: Path, records: Callable[[], Iterable[Record]]) -> None:
         (status, words, counts[status]) for status, words in _STATUS_WORDS.items() if counts[status]
     ]
     page = template.generate(summary=summary(counts), sections=sections, records=records)
-    _write_streamed(out / GALLERY, page)
+    write_whole(out / GALLERY, map(str.encode, page))
 
 
 def _link(path: str, out: Path) -> str:
@@ -62,14 +63,3 @@ def _link(path: str, out: Path) -> str:
         return quote(os.fsencode(Path(os.path.relpath(path, out)).as_posix()))
     except ValueError:  # On another Windows drive.
         return Path(path).absolute().as_uri()
-
-
-def _write_streamed(path: Path, pieces: Iterable[str]) -> None:
-    """As `write_whole`, for a file that is too long to hold."""
-    unfinished = path.with_name(f".{path.name}.part")
-    try:
-        with unfinished.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(pieces)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)

@@ -1,7 +1,6 @@
 """The pictures that the page shows: one for each step, so that stepping asks the server nothing."""
 
 import base64
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -13,6 +12,7 @@ from ...vision.clock.draw import Guidance, annotate
 from ...vision.clock.reading import ClockReading, Ring, SlotReading, on_floor, slot_bearings
 from ...vision.geometry import place, project, shrink
 from ...vision.lettering import WHITE, fitted_height, put_text
+from ..clock_picture import order_caption
 
 # Twice the game's largest clock. Beyond it, discs are too small to tap and frames too many.
 MOST_SLOTS = 26
@@ -59,10 +59,6 @@ def clock_frames(image: Image, guidance: Guidance) -> Frames:
 def photo_frames(image: Image) -> Frames:
     """As a JPEG, since most browsers cannot show a HEIC or TIFF upload themselves."""
     return Frames([_data_url(shrink(image, _PHOTO_SIDE)[0])], [])
-
-
-def order_caption(order: Sequence[int], labels: Sequence[str]) -> str:
-    return f"Order:  {'  '.join(labels[slot] for slot in order)}" if order else "Cleared"
 
 
 def draw_dial(digits: Digits) -> tuple[Image, ClockReading]:

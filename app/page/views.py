@@ -9,15 +9,16 @@ from typing import Any
 from ...solver.clock import first_order
 from ...vision.arrays import Image
 from ...vision.clock.draw import Guidance
-from ...vision.clock.reading import ClockReading
 from .. import either
 from ..clock import solve_digits
 from ..clock_account import COLOURS, place_on_dial
+from ..clock_picture import order_caption
 from ..corrections import Corrections
+from ..doubts import reasons
 from ..frogs import solve_frogs
 from ..results import ClockResult, FrogsResult, Status
 from ..wording import listed
-from .frames import MOST_SLOTS, Frames, clock_frames, draw_dial, order_caption, photo_frames
+from .frames import MOST_SLOTS, Frames, clock_frames, draw_dial, photo_frames
 
 # How a message about a doubtful board ends. On the page, the board goes into the text box.
 _COMMAND_TO_RUN = re.compile(r"(?: and run| as a string)?: tokivision frogs (?P<board>\S+)$")
@@ -92,12 +93,12 @@ def _clock_view(image: Image, result: ClockResult, guidance: Guidance, hand: int
     message, winners = result.message, result.winning_next or ()
     choices = [_Choice(f"A hand is on {labels[slot]}", "hand", slot) for slot in winners]
     if reading.rival_counts:
-        counts = sorted((reading.ring.count, *reading.rival_counts))
+        counts = reading.possible_counts
         message = f"Does the clock have {listed(counts, 'or')} slots?"
         choices = [_Choice(f"{count} slots", "count", count) for count in counts]
         guidance = replace(guidance, caption=message)
     elif result.status is Status.UNSURE and reading.doubtful and not reading.top_in_doubt:
-        message = _doubts(reading, labels)
+        message = f"{reasons(reading, labels)}. Tap each disc marked ? and say what it shows."
     elif hand is not None and hand in winners:
         order = first_order(reading.digits, [hand]) or ()
         guidance = replace(guidance, caption=order_caption(order, labels), order=order)
@@ -108,11 +109,6 @@ def _clock_view(image: Image, result: ClockResult, guidance: Guidance, hand: int
         choices,
         reading.ring.count // 2 if reading.in_game else None,
     )
-
-
-def _doubts(reading: ClockReading, labels: Sequence[str]) -> str:
-    doubts = "; ".join(f"{labels[slot]} {reading.slots[slot].doubt}" for slot in reading.doubtful)
-    return f"{doubts}. Tap each disc marked ? and say what it shows."
 
 
 def _steps(order: Sequence[int], result: ClockResult, *, colours: bool) -> list[_Step]:

@@ -4,14 +4,12 @@ from collections.abc import Callable
 
 from ...solver.clock import first_order
 from ...vision.arrays import Image
-from ...vision.clock.agreement import is_placed, is_settled
 from ...vision.clock.checks import checked
 from ...vision.clock.draw import Guidance
 from ...vision.clock.reading import ClockReading, SlotReading
 from ...vision.clock.track import InDoubt, Locked, Removed, Tracker
-from ..clock_picture import weak_slots_doubted
+from ..doubts import headline, reasons, weak_slots_doubted
 from ..labels import slot_labels
-from ..wording import listed
 from .events import Event
 from .plan import Plan
 
@@ -52,7 +50,7 @@ class Guide:
                         tracker.strike(slot)
             case InDoubt(reading):
                 if self._doubted is None:
-                    self._notify(_doubts(reading))
+                    self._notify(_notice(reading))
                 self._doubted = reading
             case _ if self._plan and self._plan.needs_hands and tracker.hands:
                 events = list(self._plan.hands_found(tracker.hands, frame))
@@ -65,13 +63,15 @@ class Guide:
     def guidance(self) -> Guidance:
         plan, ring = self._plan, self._tracker.ring
         if doubted := self._doubted:
-            caption = _doubts(doubted).split(":")[0]
-            return Guidance(caption, doubted, labels=slot_labels(doubted.ring.count))
+            labels = slot_labels(doubted.ring.count)
+            return Guidance(headline(doubted, labels), doubted, labels=labels)
         if plan and ring:
             digits = plan.state.digits or ()
             reading = ClockReading(ring, tuple(SlotReading(digit, 1) for digit in digits))
             order = plan.state.order or ()
-            return Guidance(plan.advice(), reading, order, plan.labels, digits.count(None))
+            return Guidance(
+                plan.advice(), reading, order, plan.labels, digits.count(None), plan.lost
+            )
         if plan and plan.state.order == () and self._frame < self._last_event + _APPLAUSE:
             return Guidance(plan.advice())
         return Guidance(LOOKING)
@@ -80,17 +80,15 @@ class Guide:
 def _vetted(reading: ClockReading) -> ClockReading:
     """As for a single picture, it takes more to call a clock lost than to solve it."""
     reading = checked(reading)
-    lost = is_settled(reading) and first_order(reading.digits, reading.hands) is None
+    lost = reading.is_settled and first_order(reading.digits, reading.hands) is None
     return weak_slots_doubted(reading) if lost else reading
 
 
-def _doubts(reading: ClockReading) -> str:
-    if not is_placed(reading):
+def _notice(reading: ClockReading) -> str:
+    if not reading.is_placed:
         return "Unsure where the clock's slots are: too few discs show, or the picture is tilted."
     labels = slot_labels(reading.ring.count)
-    names = listed(labels[slot] for slot in reading.doubtful)
-    reasons = "; ".join(f"{labels[slot]} {reading.slots[slot].doubt}" for slot in reading.doubtful)
     return (
-        f"Unsure about slot{'s' * (len(reading.doubtful) > 1)} {names}: {reasons}."
+        f"{headline(reading, labels)}: {reasons(reading, labels)}."
         " Step off the discs, or type the digits into `tokivision solve`."
     )

@@ -31,14 +31,14 @@ class Newcomer:
         readings = self._readings
         if len(readings) < AGREEING:
             return None
-        placed = [each for each in readings if is_placed(each)]
+        placed = [each for each in readings if each.is_placed]
         if len(placed) < AGREEING:
-            pooled = next(each for each in reversed(readings) if not is_placed(each))
+            pooled = next(each for each in reversed(readings) if not each.is_placed)
         else:
             slots = zip(*(each.slots for each in placed), strict=True)
             hands = _agreed_hands([each.hands for each in placed])
             pooled = replace(placed[-1], slots=tuple(map(_agreed_slot, slots)), hands=hands)
-        return pooled if is_settled(pooled) or len(readings) == _REMEMBERED else None
+        return pooled if pooled.is_settled or len(readings) == _REMEMBERED else None
 
 
 class Game:
@@ -141,14 +141,6 @@ class Game:
     def _spread(self, index: int) -> set[int]:
         digit = self.digits[index] or 0
         return {(index + step) % len(self.digits) for step in (-digit, digit)}
-
-
-def is_placed(reading: ClockReading) -> bool:
-    return not reading.rival_counts and not reading.top_in_doubt
-
-
-def is_settled(reading: ClockReading) -> bool:
-    return is_placed(reading) and not reading.doubtful
 
 
 def _agreed_slot(seen: Sequence[SlotReading]) -> SlotReading:

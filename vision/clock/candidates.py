@@ -30,9 +30,11 @@ _HOLES = Sought(
 )
 # Added to a hole's score for each factor of e by which its surroundings stand out from it.
 _CONTRAST_BONUS = 0.05
+# Such factors. A screenshot's hole has 9, and one under moire and glare 3.
+_MIN_CONTRAST = 2.6
 # With bonuses, a clock's hole scores about 1.5, or 1.05 in a poor photo; scenery up to 1.2. The
 # best ellipse is nearly always the clock, if there is one, so the next two have to earn a look.
-_WORTH_A_LOOK = (0.93, 1.1, 1.1)
+_WORTH_A_LOOK = (1.02, 1.12, 1.12)
 # Homogeneous floor points: three circles each over the hands, the bare hole and the band.
 _PROBE_RADII = np.array([0.15, 0.25, 0.35, 0.42, 0.49, 0.56, 0.85, 1, 1.15])
 _PROBES = np.insert(on_floor(slot_bearings(28), _PROBE_RADII[:, None]).reshape(-1, 2), 2, 1, axis=1)
@@ -68,7 +70,8 @@ def _around_holes(holes: Ellipses, image: Image) -> Iterator[Candidate]:
     if not len(holes.scores):
         return
     floors = _floors_around(holes.centres, holes.axes, HOLE_RADIUS)
-    scores, widths = holes.scores + _CONTRAST_BONUS * _contrast(image, floors), holes.widths
+    contrast, widths = _contrast(image, floors), holes.widths
+    scores = (holes.scores + _CONTRAST_BONUS * contrast) * (contrast > _MIN_CONTRAST)
     for least in _WORTH_A_LOOK:
         if scores[best := scores.argmax()] < least:
             return

@@ -40,6 +40,7 @@ class Guidance:
     """The slots still to clear."""
     labels: Sequence[str] = ()
     steps_done: int = 0
+    lost: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +122,8 @@ def _tags(ring: Ring, guidance: Guidance) -> list[_Tag]:
         words[-len(guidance.order)] = (guidance.order[0], first, "", True)
 
     tags: list[_Tag] = []
+    if guidance.lost:
+        tags.append(_Tag("RETRY", "", 1.4 * height, project(ring.to_image, np.zeros(2)), True))
     for slot, large, small, urgent in words:
         tag = _Tag(large, small, height, np.zeros(2), urgent)
         tags.append(_beside_disc(tag, ring, slot, tags))

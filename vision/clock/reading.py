@@ -101,6 +101,18 @@ class ClockReading:
     def doubtful(self) -> tuple[int, ...]:
         return tuple(index for index, slot in enumerate(self.slots) if slot.doubt)
 
+    @property
+    def possible_counts(self) -> list[int]:
+        return sorted((self.ring.count, *self.rival_counts))
+
+    @property
+    def is_placed(self) -> bool:
+        return not self.rival_counts and not self.top_in_doubt
+
+    @property
+    def is_settled(self) -> bool:
+        return self.is_placed and not self.doubtful
+
     def with_slot(self, index: int, slot: SlotReading) -> "ClockReading":
         return replace(self, slots=(*self.slots[:index], slot, *self.slots[index + 1 :]))
 

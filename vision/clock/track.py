@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..arrays import Image
-from .agreement import Game, Newcomer, is_placed, is_settled
+from .agreement import Game, Newcomer
 from .checks import checked
 from .fit import Fit
 from .follow import Look, follow
@@ -135,7 +135,7 @@ class Tracker:
         if reading:
             # The camera may have jumped. With few discs left, only the lock knows their number.
             looks.append(follow(image, _fit_of(reading.ring), lock.game.digits))
-        differs = bool(reading and is_placed(reading) and lock.game.contradicted_by(reading))
+        differs = bool(reading and reading.is_placed and lock.game.contradicted_by(reading))
         # A blurred picture loses discs and never gains any, so a full ring needs no crispness.
         dealt = bool(reading and differs and None not in reading.digits)
         if not dealt and (shown := next(filter(lock.shown_by, looks), None)):
@@ -157,7 +157,7 @@ class Tracker:
         self._due = frame + (_SEARCH_STRIDE if self.idle else 1)
         if not (verdict := self._newcomer.verdict()):
             return None
-        if not is_settled(verdict):
+        if not verdict.is_settled:
             self._lock = None
             return InDoubt(verdict)
         look = follow(image, _fit_of(verdict.ring), verdict.digits)

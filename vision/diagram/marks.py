@@ -25,7 +25,9 @@ _DIGIT_GAP = 0.5
 _WORD_GAP = 0.9
 # Paper is plain if this many of eight points round a mark differ by less than this share of the
 # ink's contrast, or than noise. A shaded disc passes; most of a photo's texture does not.
-_PLAIN_POINTS, _PLAIN_SHARE, _NOISE = 6, 0.09, 4
+_PLAIN_POINTS, _PLAIN_SHARE, _NOISE = 6, 0.25, 4
+# Shading cancels between opposite points, and three such pairs of four agree to this share.
+_EVEN_PAIRS, _EVEN_SHARE = 3, 0.05
 # Paper is judged by brightness alone, because JPEG bleeds a digit's colour into it.
 _BRIGHTNESS = np.array([0.11, 0.59, 0.3], np.float32)
 # More than this is a table or a texture; the tallest are kept, to bound the search.
@@ -98,8 +100,12 @@ def _is_on_plain_paper(boxes: Array, image: Image) -> Array:
     along = np.linspace(0, 1, 20, endpoint=False)[:, None]
     across = (left + along * (right - left)).astype(int), (top + along * (bottom - top)).astype(int)
     within = np.vstack([image[y, across[0]], image[across[1], x]]) @ _BRIGHTNESS
-    spread = np.maximum(_PLAIN_SHARE * np.abs(within - paper).max(axis=0), _NOISE)
-    return (np.abs(around - paper) <= spread).sum(axis=0) >= _PLAIN_POINTS
+    contrast = np.abs(within - paper).max(axis=0)
+    plain = np.abs(around - paper) <= np.maximum(_PLAIN_SHARE * contrast, _NOISE)
+    pairs = np.sort((around[:4] + around[4:]) / 2, axis=0)
+    unevenness = (pairs[_EVEN_PAIRS - 1 :] - pairs[: 1 - _EVEN_PAIRS]).min(axis=0)
+    is_even = unevenness <= np.maximum(_EVEN_SHARE * contrast, _NOISE)
+    return (plain.sum(axis=0) >= _PLAIN_POINTS) & is_even
 
 
 def _join_digits(lone: Array, blobs: Array) -> Array:
