@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from . import calculator, clock
+from . import calculator, clock, figures
 
 if __name__ == "__main__":
-    clock.redraw(Path(__file__).parent / "clocks")
-    calculator.redraw(Path(__file__).parent / "lcd")
+    here = Path(__file__).parent
+    clock.redraw(here / "clocks")
+    calculator.redraw(here / "lcd")
+    figures.redraw(here / "clocks" / "clean-10.jpg", here.parent / "docs" / "images")

@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -13,6 +12,7 @@ from tokivision.vision.arrays import Array, Image
 from tokivision.vision.geometry import project, shrink
 
 from . import conditions
+from .paint import write_jpeg
 from .stage import Stage
 
 _SPOILERS = {
@@ -82,8 +82,6 @@ def redraw(folder: Path) -> None:
     truth = []
     for seed, condition, count in _SAMPLES:
         sample, name = render(seed, condition, count), f"{condition}-{count:02}.jpg"
-        small = shrink(sample.image, _SAMPLE_WIDTH)[0]
-        encoded = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 78])[1]
-        (folder / name).write_bytes(encoded.tobytes())
+        write_jpeg(folder / name, shrink(sample.image, _SAMPLE_WIDTH)[0])
         truth.append(json.dumps({"file": name, "digits": sample.digits, "played": sample.played}))
     (folder / "truth.jsonl").write_text("\n".join(truth) + "\n", encoding="utf-8", newline="\n")

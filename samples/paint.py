@@ -1,6 +1,7 @@
 """Small painting helpers that the clock's renderers share."""
 
 import colorsys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -45,3 +46,8 @@ def arc(centre: ArrayLike, radius: float, start: float = 0, sweep: float = 2 * n
 
 def to_bytes(light: Array) -> Image:
     return cv2.convertScaleAbs(np.maximum(light, 0))
+
+
+def write_jpeg(path: Path, image: Image) -> None:
+    """At a quality that keeps the repository small."""
+    path.write_bytes(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())

@@ -115,11 +115,11 @@ def _tags(ring: Ring, guidance: Guidance) -> list[_Tag]:
     assert guidance.reading
     height = _TAG_HEIGHT * _unit(ring) * (1.2 if ring.count <= 10 else 1)
     words = [(slot, _label(guidance, slot), " ?", True) for slot in guidance.reading.doubtful]
+    first = "NEXT" if None in guidance.reading.digits else "START"
     for step, slot in enumerate(guidance.order, guidance.steps_done + 1):
-        words.append((slot, str(step), _ordinal_suffix(step), False))
-    if guidance.order:
-        first = "NEXT" if None in guidance.reading.digits else "START"
-        words[-len(guidance.order)] = (guidance.order[0], first, "", True)
+        suffix, is_first = _ordinal_suffix(step), slot == guidance.order[0]
+        large, small = (first, f" {step}{suffix}") if is_first else (str(step), suffix)
+        words.append((slot, large, small, is_first))
 
     tags: list[_Tag] = []
     if guidance.lost:
@@ -188,7 +188,7 @@ def _curve(ring: Ring, source: int, target: int) -> Array:
     aside = 0.05 * np.sign(np.sin(end - start))
     ends = on_floor(np.array([start + aside, end - aside]), max(1 - 1.2 * ring.disc_radius, 0.45))
     t = np.linspace(0, 1, 24)[:, None]
-    bow = 0.62 * ends.mean(axis=0)
+    bow = 0.45 * ends.mean(axis=0)
     return project(ring.to_image, (1 - t) ** 2 * ends[0] + 2 * t * (1 - t) * bow + t**2 * ends[1])
 
 

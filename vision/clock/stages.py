@@ -24,7 +24,7 @@ _TILE_SIZE = 144
 def stage_pictures(image: Image, count: int | None = None) -> Iterator[tuple[str, Image]]:
     """Names and pictures, as far as the reader gets."""
     candidates = list(find_candidates(image))
-    yield "1-candidates", _holes(image, [each.floor for each in candidates])
+    yield "1-candidates", _candidates(image, [each.floor for each in candidates])
     fits = (fit_floor(View(image, each.floor), each) for each in candidates)
     if fit := next(filter(None, fits), None):
         yield "2-rims", _rims(image, fit)
@@ -39,11 +39,11 @@ def _circle(canvas: Image, to_canvas: Array, centre: Array, radius: float) -> No
     cv2.polylines(canvas, [outline.round().astype(np.int32)], True, _MARK, thickness, cv2.LINE_AA)
 
 
-def _holes(image: Image, holes: list[Array]) -> Image:
+def _candidates(image: Image, floors: list[Array]) -> Image:
     canvas = image.copy()
-    for rank, hole in enumerate(holes, 1):
-        _circle(canvas, hole, np.zeros(2), HOLE_RADIUS)
-        x, y = project(hole, np.array([0.4, 0]))
+    for rank, floor in enumerate(floors, 1):
+        _circle(canvas, floor, np.zeros(2), HOLE_RADIUS)
+        x, y = project(floor, np.array([0.4, 0]))
         put_text(canvas, str(rank), (x, y), image.shape[1] / 40, _MARK)
     return canvas
 
