@@ -110,10 +110,11 @@ def test_a_covered_disc_is_named_and_can_be_set(colour):
     assert solve_image(frame, corrections={"c": 1}).order == ORDER
 
 
+@pytest.mark.parametrize("radius", [42, 75], ids=["the digit", "the whole disc"])
 @pytest.mark.parametrize("colour", [(0, 0, 0), (140, 140, 140)])
-def test_a_covered_disc_is_not_taken_for_a_cleared_one_in_mid_game(colour):
+def test_a_covered_disc_is_not_taken_for_a_cleared_one_in_mid_game(colour, radius):
     stage = stage_of()
-    result = solve_image(covered(stage.frame(ORDER[:2]), stage.centres()[2], colour))
+    result = solve_image(covered(stage.frame(ORDER[:2]), stage.centres()[2], colour, radius))
     assert (result.status, result.doubtful) == ("unsure", (2,))
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..arrays import Array, Image
+from ..arrays import Array, Image, quantile
 from ..geometry import sample
 from .ellipses import Ellipses, Sought, Thumbnail
 from .reading import DISC_RADIUS, HOLE_RADIUS, on_floor, slot_bearings
@@ -30,11 +30,9 @@ _HOLES = Sought(
 )
 # Added to a hole's score for each factor of e by which its surroundings stand out from it.
 _CONTRAST_BONUS = 0.05
-# Such factors. A screenshot's hole has 9, and one under moire and glare 3.
-_MIN_CONTRAST = 2.6
-# With bonuses, a clock's hole scores about 1.5, or 1.05 in a poor photo; scenery up to 1.2. The
+# With bonuses, a clock's hole scores about 1.5, or 1.2 in a poor photo; scenery about 1.1. The
 # best ellipse is nearly always the clock, if there is one, so the next two have to earn a look.
-_WORTH_A_LOOK = (1.02, 1.12, 1.12)
+_WORTH_A_LOOK = (1.14, 1.2, 1.2)
 # Homogeneous floor points: three circles each over the hands, the bare hole and the band.
 _PROBE_RADII = np.array([0.15, 0.25, 0.35, 0.42, 0.49, 0.56, 0.85, 1, 1.15])
 _PROBES = np.insert(on_floor(slot_bearings(28), _PROBE_RADII[:, None]).reshape(-1, 2), 2, 1, axis=1)
@@ -70,8 +68,7 @@ def _around_holes(holes: Ellipses, image: Image) -> Iterator[Candidate]:
     if not len(holes.scores):
         return
     floors = _floors_around(holes.centres, holes.axes, HOLE_RADIUS)
-    contrast, widths = _contrast(image, floors), holes.widths
-    scores = (holes.scores + _CONTRAST_BONUS * contrast) * (contrast > _MIN_CONTRAST)
+    scores, widths = holes.scores + _CONTRAST_BONUS * _contrast(image, floors), holes.widths
     for least in _WORTH_A_LOOK:
         if scores[best := scores.argmax()] < least:
             return
@@ -128,10 +125,20 @@ def _contrast(image: Image, floors: Array) -> Array:
     """
     seen = _PROBES @ floors.swapaxes(1, 2)
     levels = cv2.cvtColor(sample(image, seen[..., :2] / seen[..., 2:]), cv2.COLOR_BGR2GRAY)
-    middle, hole, band = (
-        np.sort(levels.reshape(len(floors), 3, -1)).astype(float).transpose(1, 2, 0)
+    # The axes: floor, circle, bearing.
+    middle, hole, band = levels.reshape(len(floors), 3, 3, -1).astype(np.float32).swapaxes(0, 1)
+
+    def level(values: Array, share: float) -> Array:
+        return quantile(values.reshape(len(floors), -1), share)
+
+    # Only nearby probes are compared, so that glare across the picture does not count.
+    unevenness = (
+        level(np.abs(hole - np.roll(hole, 2, axis=-1)), 0.6)
+        + level(np.abs(hole[:, 0] - hole[:, 2]), 0.6)
+    ) / 2
+    steps = (
+        level(quantile(band, 0.5, axis=1) - hole[:, 1], 0.5),
+        level(band, 0.96) - level(band, 0.5),
+        level(middle, 0.99) - level(hole, 0.5),
     )
-    quarter = len(hole) // 4
-    dark, grey = hole[2 * quarter], band[2 * quarter]
-    steps = grey - dark, band[-4] - grey, middle[-2] - dark
-    return np.log(np.maximum(steps, 1) / (hole[3 * quarter] - hole[quarter] + 2)).sum(axis=0)
+    return np.log(np.maximum(steps, 1) / (unevenness + 2)).sum(axis=0)
