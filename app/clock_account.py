@@ -54,6 +54,8 @@ def place_on_dial(slot: int, count: int) -> str:
 
 def _steps(order: Order, digits: Digits, labels: Sequence[str], coloured: bool) -> Iterator[str]:
     rows = [("Step", "Slot", "Place", "Digit", "Then")]
+    # Steps are numbered from the start of the game, as they are in the picture.
+    done = len(digits) - len(order)
     for number, slot in enumerate(order, 1):
         digit = digits[slot]
         assert digit is not None
@@ -62,7 +64,8 @@ def _steps(order: Order, digits: Digits, labels: Sequence[str], coloured: bool) 
         if number < len(order):
             way = _way(len(digits), slot, digit, order[number])
             then = f"{way} to {labels[order[number]]}"
-        rows.append((f"{number:4}", labels[slot], place_on_dial(slot, len(digits)), shown, then))
+        place = place_on_dial(slot, len(digits))
+        rows.append((f"{done + number:4}", labels[slot], place, shown, then))
     return _table(rows)
 
 

@@ -26,10 +26,15 @@ class Corrections:
         self.digits = [_label_and_digit(word) for word in re.findall(r"[^\s,;、]+", text)]
 
     def applied(self, reading: ClockReading, labels: Sequence[str]) -> ClockReading:
+        count = reading.ring.count
         for label, digit in self.digits:
-            reading = reading.with_slot(
-                find_slot(label, labels), SlotReading(digit, 1, stated=True)
-            )
+            if reading.in_game and (digit or 0) > count // 2:
+                raise BadInputError(
+                    f"--set {label}={digit}: {count} slots have values up to {count // 2}."
+                    " If the clock has more, give --count too."
+                )
+            slot = SlotReading(digit, 1, stated=True)
+            reading = reading.with_slot(find_slot(label, labels), slot)
         return reading
 
 

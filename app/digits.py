@@ -27,6 +27,10 @@ def parse_digits(text: str) -> list[int]:
     words = [word for word in _SEPARATORS.split(unicodedata.normalize("NFKC", text)) if word]
     if len(words) == 1 and len(words[0]) > 2 and re.fullmatch(r"\d\w+", words[0]):
         words = list(words[0])
+    if len(words) == 1 and not any(map(str.isdecimal, words[0])):
+        is_board = re.fullmatch("[ABC_.-]{3,}H?", words[0].upper())
+        hint = "Give a board to `tokivision frogs`" if is_board else f"Type digits, as {_EXAMPLE}"
+        raise BadInputError(f"{quoted(words[0])} is neither a file nor a clock. {hint}.")
     for position, word in enumerate(words, 1):
         if not word.isdecimal():
             raise _not_a_digit(position, quoted(word))

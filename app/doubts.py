@@ -12,8 +12,8 @@ _SURE_ENOUGH_TO_LOSE = 0.98
 def weak_slots_doubted(reading: ClockReading) -> ClockReading:
     """A clock that cannot be won may well have been misread, so the bar is raised."""
     for index, slot in enumerate(reading.slots):
-        if slot.digit and slot.confidence < _SURE_ENOUGH_TO_LOSE:
-            doubt = f"may not be {slot.digit}, since the clock as read cannot be won"
+        if slot.confidence < _SURE_ENOUGH_TO_LOSE:
+            doubt = f"may not be {slot.digit or 'cleared'}, since the clock as read cannot be won"
             reading = reading.doubting(index, doubt)
     return reading
 

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -55,8 +56,15 @@ class PictureWriter:
     """Writes one command's pictures. A failure costs only the picture, never the answer."""
 
     def __init__(self, options: PictureOptions, inputs: Sequence[str]) -> None:
+        if options.out == STANDARD_INPUT:
+            raise BadInputError(
+                "--out takes a file or a folder: standard output is for the answer."
+            )
+        if len(inputs) > 1 and options.out and not _is_folder(options.out):
+            raise BadInputError(f"--out {options.out}: several pictures need a folder, as in out/.")
         self._options = options
-        self._kept = [Path(name) for name in inputs]
+        self._inputs = [Path(name) for name in inputs]
+        self._names: Counter[str] = Counter()
 
     def deliver(self, result: ResultT, draw: Callable[[], Image] | None) -> ResultT:
         """Write and show the picture, and name it in the result."""
@@ -64,7 +72,7 @@ class PictureWriter:
         if draw is None or (options.skip and not options.show):
             return result
         out = tempfile.mkdtemp(prefix="tokivision-") if options.skip else options.out
-        path = _destination(_as_file(result.source or STANDARD_INPUT), out)
+        path = _destination(self._unique(_as_file(result.source or STANDARD_INPUT)), out)
         if not self._write(path, draw()):
             return result
         terminal.warn(f"Wrote {path}")
@@ -76,15 +84,21 @@ class PictureWriter:
         for stage, image in stages:
             self._write(folder / f"{_as_file(source).stem}.{stage}.png", image)
 
+    def _unique(self, source: Path) -> Path:
+        """The second shot.png of a command is treated as shot.2.png."""
+        name = solved_name(source).casefold()
+        self._names[name] += 1
+        uses = self._names[name]
+        return source.with_stem(f"{source.stem}.{uses}") if uses > 1 else source
+
     def _write(self, path: Path, image: Image) -> bool:
         try:
-            if path.exists() and any(kept.exists() and kept.samefile(path) for kept in self._kept):
-                raise BadInputError("it is an input, or another input's picture")
+            if path.exists() and any(one.exists() and one.samefile(path) for one in self._inputs):
+                raise BadInputError("it is an input, which is never overwritten")
             write_picture(path, image)
         except (OSError, BadInputError) as error:
             terminal.warn(f"Could not write {path}: {getattr(error, 'strerror', None) or error}.")
             return False
-        self._kept.append(path)
         return True
 
 
@@ -92,11 +106,15 @@ def _as_file(source: str) -> Path:
     return Path({STANDARD_INPUT: "stdin.png", CLIPBOARD: "clipboard.png"}.get(source, source))
 
 
+def _is_folder(out: str) -> bool:
+    return out.endswith(("/", os.sep)) or os.path.isdir(out)  # noqa: PTH112 (never raises)
+
+
 def _destination(source: Path, out: str | None) -> Path:
     if out is None:
         return Path(solved_name(source))
     path = Path(out)
-    if out.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112 (never raises)
+    if _is_folder(out):
         return path / solved_name(source)
     if path.suffix.lower() in picture.WRITABLE_SUFFIXES:
         return path

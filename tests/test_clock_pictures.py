@@ -118,6 +118,15 @@ def test_a_covered_disc_is_not_taken_for_a_cleared_one_in_mid_game(colour, radiu
     assert (result.status, result.doubtful) == ("unsure", (2,))
 
 
+@pytest.mark.parametrize("tint", [(0, 0, 0), (40, 0, -20)], ids=["grey", "navy"])
+def test_a_pop_up_as_dark_as_the_floor_is_not_taken_for_it(tint):
+    stage = stage_of()
+    frame, (x, y) = stage.frame(ORDER[:2]), stage.centres()[4].astype(int)
+    colour = (frame[y, x] + np.array(tint)).clip(0).tolist()
+    result = solve_image(covered(frame, stage.centres()[2], colour))
+    assert (result.status, result.doubtful) == ("unsure", (2,))
+
+
 def test_a_disc_outside_the_picture_is_still_placed():
     stage = stage_of()
     x, y = stage.centres()[5]
@@ -181,7 +190,9 @@ def test_a_path_its_bytes_and_its_array_read_alike_and_write_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("options", [{"count": 4}, {"corrections": {"Z": 1}}])
+@pytest.mark.parametrize(
+    "options", [{"count": 4}, {"corrections": {"Z": 1}}, {"corrections": {"C": 6}}]
+)
 def test_an_impossible_correction_is_bad_input(options):
     with pytest.raises(tokivision.BadInputError):
         solve_image(SAMPLES / "clocks" / "clean-10.jpg", **options)

@@ -274,3 +274,9 @@ def test_missing_language_data_is_one_line(monkeypatch, tmp_path):
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     with pytest.raises(UnavailableError, match=r"^[^\n]*eng[^\n]*$"):
         read_diagram(ring_of("221132"))
+
+
+@needs_tesseract
+def test_blank_circles_between_the_numbers_are_slots_too():
+    reading = read_diagram(ring_of(["2", "", "3", "", "2", "", "5", "", "3", ""], circle=34))
+    assert (reading.ring.count, reading.doubtful) == (10, (1, 3, 5, 7, 9))

@@ -51,6 +51,15 @@ def test_the_answer_is_printed_where_the_picture_cannot_be_written(out):
     assert Path("shot.jpg").read_bytes() == CLOCK.read_bytes()
 
 
+def test_two_inputs_of_one_name_each_keep_their_picture():
+    Path("other").mkdir()
+    twin = shutil.copy(CLOCK, "other")
+    assert run("solve", CLOCK, twin, "--out", "one.png").returncode == 2
+    assert run("solve", CLOCK, twin, "--out", "out/").returncode == 0
+    names = sorted(path.name for path in Path("out").iterdir())
+    assert names == ["clean-10.2.solved.jpg", "clean-10.solved.jpg"]
+
+
 def test_unsure_exits_3_with_a_picture_and_set_settles_it():
     result = tokivision.solve_image(CLOCK)
     centre = round(result.slots[2].x), round(result.slots[2].y)

@@ -25,7 +25,7 @@ def checked(reading: ClockReading) -> ClockReading:
     if reading.hands != (0,):
         reading = _under_the_player(reading, midway)
     if any(reading.slots[index].cleared for index in midway):
-        return reading
+        return _after_a_first_move_to_a(reading)
     if reading.hands == (0,):
         return _at_rest(reading)
     under_way = any(slot.cleared for slot in reading.slots)
@@ -35,6 +35,15 @@ def checked(reading: ClockReading) -> ClockReading:
     for index in midway:
         reading = reading.doubting(index, "may be cleared, going by the hands")
     return reading
+
+
+def _after_a_first_move_to_a(reading: ClockReading) -> ClockReading:
+    """Both hands on A and the bottom slot bare is also a new clock with that one hidden."""
+    if reading.hands != (0,) or reading.digits.count(None) > 1:
+        return reading
+    bottom = reading.digits.index(None)
+    slot = reading.slots[bottom]
+    return reading if slot.stated else reading.with_slot(bottom, replace(slot, confidence=0.9))
 
 
 def _at_rest(reading: ClockReading) -> ClockReading:
@@ -58,7 +67,7 @@ def _under_the_player(reading: ClockReading, midway: list[int]) -> ClockReading:
     for index in open_slots:
         slot = reading.slots[index]
         if slot.doubt and (settled or slot.mostly_bare):
-            reading = reading.with_slot(index, SlotReading(None, 0.95, hidden=True))
+            reading = reading.with_slot(index, SlotReading(None, 0.99, hidden=True))
     for index in midway:
         slot = reading.slots[index]
         if slot.digit == 1 and slot.confidence < _SURELY_NOT_THE_PLAYER:

@@ -1,14 +1,14 @@
 """Decide what each tile shows: a digit, a cleared slot, or something not to be trusted."""
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
-from ..arrays import Array, quantile
-from .evidence import Evidence, brightest
-from .reading import SlotReading, on_floor, slot_bearings
-from .tiles import TILE_RADII, TILE_REACH, TILE_SIZE, Tiles
+from ..arrays import Array
+from .evidence import Evidence
+from .reading import SlotReading
+from .tiles import TILE_RADII, Tiles
+from .vacancy import judge_vacancy
 
 # The confidence of a reading that only just passes every test. Anything less is a doubt.
 _SURE = 0.9
@@ -35,47 +35,27 @@ _SHAPE_LEAD = -4.5, 0.5
 _MIN_GUESS = 0.34
 # The glow in an empty rim can correlate with a digit by up to this.
 _MAX_CHANCE_SHAPE = 0.5
-
-# Shares of the picture's contrast. Bare floor stays within the first, a rim exceeds the second,
-# and the third is mere noise.
-_BARE = 0.13
-_LIT = 0.16
-_NOISE = 0.03
-# Every digit crosses the middle of its disc, with at least this share of the contrast.
-_MIN_INK = 0.085
-# Neighbours light up to a third of an empty slot's rim; a real one is lit nearly all round.
-_MIN_RIM = 0.55
-# The player hides up to a third of a slot.
-_MIN_BARE = 0.62
+# Of a disc, that must be inside the picture.
 _MIN_SHOWN = 0.7
-
-_CORE = TILE_RADII < 0.37
-_DISC = TILE_RADII < 0.95
 
 
 def read_discs(tiles: Tiles, evidence: Evidence, largest: int = 6) -> list[SlotReading]:
     """`largest` is the greatest value that a clock of this size has."""
-    light = brightest(tiles.pixels - tiles.floors[:, None, None]) / tiles.contrast
-    rims = _lit_rims(light, tiles.shown) > _MIN_RIM
-    shown = tiles.shown[:, _DISC].mean(axis=1) > _MIN_SHOWN
-    mostly_bare = _bare(light, tiles, _CORE)
-    # The HUD's text may cross a rim that has lost its digit.
-    digit_gone = _blank(light, tiles) | (mostly_bare & _no_trace(evidence))
-    empty = np.where(rims, digit_gone, _bare(light, tiles, _DISC))
-
+    vacancy = judge_vacancy(tiles, evidence)
+    shown = tiles.shown[:, TILE_RADII < 1].mean(axis=1) > _MIN_SHOWN
     by_shape = -_SHAPE_WORTH * np.log(1 - np.maximum(evidence.shape, 0) ** 2) + _OFFSETS
     by_shape[:, -1] += np.interp(evidence.closure, _CLO_SURES, _CLO_SURE_WORTH)
     by_shape[:, largest:] -= _TOO_LARGE
     slots = []
     for index, scores in enumerate(by_shape):
-        slot = _digit(scores, evidence, index)
+        slot, empty = _digit(scores, evidence, index), vacancy.empty[index]
         if not shown[index]:
             slot = slot.doubted("is cut off by the picture's edge")
-        elif empty[index] and (slot.doubt or evidence.shape[index].max() < _MAX_CHANCE_SHAPE):
+        elif empty and (slot.doubt or evidence.shape[index].max() < _MAX_CHANCE_SHAPE):
             slot = SlotReading(None, 0.99)
-        elif slot.digit and (empty[index] or not rims[index]):
+        elif slot.digit and (empty or not vacancy.has_rim[index]):
             slot = slot.doubted(f"could be {slot.digit} or cleared")
-        slots.append(replace(slot, mostly_bare=bool(mostly_bare[index])))
+        slots.append(replace(slot, mostly_bare=bool(vacancy.mostly_bare[index])))
     return slots
 
 
@@ -96,45 +76,3 @@ def _digit(by_shape: Array, evidence: Evidence, disc: int) -> SlotReading:
     spare, doubt = min(((value - least) / unit, doubt) for value, (least, unit), doubt in tests)
     odds = _SURE / (1 - _SURE) * np.exp(spare)
     return SlotReading(best + 1, float(odds / (1 + odds)), doubt if spare < 0 else None)
-
-
-def _lit_rims(light: Array, shown: Array) -> Array:
-    """The share of each rim, as far as the picture shows it, that is brighter than the floor."""
-    x, y = _rim_pixels()
-    seen = shown[:, y, x].all(axis=1)
-    lit = (light[:, y, x].max(axis=1) > _LIT) & seen
-    return lit.sum(axis=1) / np.maximum(seen.sum(axis=1), 1)
-
-
-def _blank(light: Array, tiles: Tiles) -> Array:
-    """Whether the middle of each disc is even, and about as dark as the floor."""
-    low, high = (quantile(light[:, _CORE], share) for share in (0.15, 0.92))
-    uncovered = _as_light_as_band(tiles, _CORE, slack=0.8).mean(axis=1) > _MIN_BARE
-    return (high - low < _MIN_INK) & (high < 2 * _BARE) & uncovered
-
-
-def _no_trace(evidence: Evidence) -> Array:
-    """Whether there is no digit's shape, and no digit's hue but the 2's, which sparks share."""
-    hues = np.delete(evidence.colour, 1, axis=1)
-    return (evidence.shape.max(axis=1) < _MIN_GUESS) & (hues.max(axis=1) < 0.5)
-
-
-def _bare(light: Array, tiles: Tiles, part: Array) -> Array:
-    """Whether this part of each tile is mostly the band's grey."""
-    grey = (light[:, part] < _BARE) & _as_light_as_band(tiles, part, slack=0.5)
-    return grey.mean(axis=1) > _MIN_BARE
-
-
-def _as_light_as_band(tiles: Tiles, part: Array, slack: float) -> Array:
-    """For each pixel. `slack` is a share of the way down to the hole; a dark cover is beyond."""
-    band = quantile(tiles.floors[:, 1], 0.5)
-    below = max(slack * (band - tiles.hole[1]), _NOISE * tiles.contrast)
-    return tiles.pixels[..., 1][:, part] > band - below
-
-
-@cache
-def _rim_pixels() -> tuple[Array, Array]:
-    """Tile columns and rows, (radii, rays)."""
-    points = on_floor(slot_bearings(32), np.array([[0.92], [0.98], [1.04], [1.1]]))
-    pixels = ((points / TILE_REACH + 1) * TILE_SIZE / 2).astype(int)
-    return pixels[..., 0], pixels[..., 1]

@@ -18,11 +18,14 @@ from .reading import ClockReading, Ring, on_floor, slot_bearings
 
 _HIGHLIGHT: Colour = (0, 225, 255)
 _PANEL: Colour = (24, 20, 20)
+_LABEL_INK: Colour = (50, 50, 50)
 _DIM: Colour = (185, 185, 185)
 # A smaller picture is enlarged, so that the lettering is sharp.
 _MIN_SIDE = 960
 # The height of a tag's number, in ring radii: thirteen tags just fit round the far side.
 _TAG_HEIGHT = 0.135
+# The first tag is this much larger. Any more would push its neighbours away from their discs.
+_FIRST_TAG = 1.15
 # Of the picture's width.
 _STRIP_HEIGHT = 0.115
 # Of the picture's height, above and below a live picture, whose size must never change.
@@ -52,16 +55,18 @@ class Annotated:
 
 @dataclass(frozen=True, eq=False)
 class _Tag:
-    """A large word and a small one, in a box."""
+    """A large word in a box, and beside it a small one over the slot's label."""
 
     large: str
     small: str
     height: float
     centre: Array
     urgent: bool
+    label: str = ""
 
     def widths(self) -> tuple[int, int]:
-        return text_width(self.large, self.height), text_width(self.small, self.height / 2)
+        small = text_width(self.small, self.height / 2), text_width(self.label, self.height / 3)
+        return text_width(self.large, self.height), max(small)
 
     def half_size(self) -> Array:
         return np.array([sum(self.widths()) / 2, self.height / 2]) + 0.2 * self.height
@@ -114,18 +119,21 @@ def _tags(ring: Ring, guidance: Guidance) -> list[_Tag]:
     """The most urgent first."""
     assert guidance.reading
     height = _TAG_HEIGHT * _unit(ring) * (1.2 if ring.count <= 10 else 1)
-    words = [(slot, _label(guidance, slot), " ?", True) for slot in guidance.reading.doubtful]
-    first = "NEXT" if None in guidance.reading.digits else "START"
+    origin = np.zeros(2)
+    wanted = [
+        (slot, _Tag(_label(guidance, slot), " ?", height, origin, urgent=True))
+        for slot in guidance.reading.doubtful
+    ]
     for step, slot in enumerate(guidance.order, guidance.steps_done + 1):
-        suffix, is_first = _ordinal_suffix(step), slot == guidance.order[0]
-        large, small = (first, f" {step}{suffix}") if is_first else (str(step), suffix)
-        words.append((slot, large, small, is_first))
+        is_first = slot == guidance.order[0]
+        label = ("NEXT" if step > 1 else "START") if is_first else _label(guidance, slot)
+        size = height * (_FIRST_TAG if is_first else 1)
+        wanted.append((slot, _Tag(str(step), _ordinal_suffix(step), size, origin, is_first, label)))
 
     tags: list[_Tag] = []
     if guidance.lost:
-        tags.append(_Tag("RETRY", "", 1.4 * height, project(ring.to_image, np.zeros(2)), True))
-    for slot, large, small, urgent in words:
-        tag = _Tag(large, small, height, np.zeros(2), urgent)
+        tags.append(_Tag("RETRY", "", 1.4 * height, project(ring.to_image, origin), urgent=True))
+    for slot, tag in wanted:
         tags.append(_beside_disc(tag, ring, slot, tags))
     return tags
 
@@ -159,7 +167,7 @@ def _ordinal_suffix(number: int) -> str:
 
 def _label(guidance: Guidance, slot: int) -> str:
     label = guidance.labels[slot]
-    return label[:6] if label.isascii() and label.isprintable() else ""
+    return label[:4] if label.isascii() and label.isprintable() else ""
 
 
 def _draw_path(scene: Image, ring: Ring, guidance: Guidance) -> None:
@@ -222,7 +230,8 @@ def _draw_tag(scene: Image, tag: _Tag) -> None:
         cv2.rectangle(scene, first, last, colour, cv2.FILLED)
     (large, small), (x, y) = tag.widths(), tag.centre
     put_text(scene, tag.large, (x - small / 2, y), tag.height, BLACK)
-    put_text(scene, tag.small, (x + large / 2, y - 0.22 * tag.height), tag.height / 2, BLACK)
+    put_text(scene, tag.small, (x + large / 2, y - 0.26 * tag.height), tag.height / 2, BLACK)
+    put_text(scene, tag.label, (x + large / 2, y + 0.36 * tag.height), tag.height / 3, _LABEL_INK)
 
 
 def _draw_strip(strip: Image, guidance: Guidance) -> None:

@@ -17,8 +17,8 @@ _EXTENT = 1.4
 _STRETCHES = ((1, 1), (0.88, 0.88), (1.12, 1.12), (1, 0.86), (1, 1.14))
 # Of the brightest rims' contrast: a line this strong has a full vote.
 _CLEAR_LINE = 0.15
-# Of a perfect rim's score. A clock's best rim reaches 0.7 even when blurred; scenery seldom does.
-_MIN_BEST_SCORE = 0.65
+# Of a perfect rim's score. A whole rim reaches 0.7 even when blurred, and a cut one less.
+_MIN_BEST_SCORE = 0.6
 # Of the best rim's score. The gap between two discs, which they half enclose, stays under this.
 _MIN_SHARE = 0.74
 # In ring radii. Thirteen discs stand 0.48 apart.

@@ -13,6 +13,9 @@ TILE_SIZE = 40
 # Disc radii from a tile's middle to its edge.
 TILE_REACH = 1.25
 
+# Grey levels: two nearby points that differ by less are the same flat colour.
+FLAT = 0.4
+
 _STEPS = ((np.arange(TILE_SIZE) + 0.5) / TILE_SIZE * 2 - 1) * TILE_REACH
 _X, _Y = np.meshgrid(_STEPS, _STEPS)
 # Each tile pixel's distance from the middle, in disc radii.
@@ -38,6 +41,8 @@ class Tiles:
     hole: Array
     contrast: float
     """From the band up to the clock's highlights. Thresholds on brightness are shares of this."""
+    flatness: float
+    """The share of the band that has no texture, as after heavy compression."""
 
 
 def cut_tiles(view: View, fit: Fit, bearings: Array) -> Tiles:
@@ -58,4 +63,7 @@ def cut_tiles(view: View, fit: Fit, bearings: Array) -> Tiles:
 
     hole = quantile(view.at(view.colour, fit.floor, _HOLE), 0.5, axis=0)
     highlights = quantile(view.colour[::5, ::5, 1].ravel(), 0.995)
-    return Tiles(pixels, shown, floors, hole, max(float(highlights - floors.mean()), 20))
+    flat = (np.abs(np.diff(band, axis=1)).max(axis=-1) < FLAT).reshape(12, -1).mean(axis=1)
+    contrast = max(float(highlights - floors.mean()), 20)
+    # The middle one of twelve stretches, since a cover flattens some.
+    return Tiles(pixels, shown, floors, hole, contrast, float(quantile(flat, 0.5)))

@@ -49,7 +49,26 @@ def read_diagram(image: Image) -> ClockReading | None:
     if any([slot.digit for slot in rival] != [slot.digit for slot in slots] for _, rival in rivals):
         slots[0] = _doubted(slots[0], "is in one of several rings of numbers (crop to one)")
     ring = replace(chosen.ring, disc_radius=_disc_radius(image, chosen))
+    if _has_circles_between(image, ring):
+        blank = SlotReading(None, 0, "has no clear number")
+        slots = [each for slot in slots for each in (slot, blank)]
+        ring = replace(ring, count=2 * ring.count)
     return ClockReading(ring, tuple(slots), in_game=False)
+
+
+def _has_circles_between(image: Image, ring: Ring) -> bool:
+    """Whether these numbers are every other slot of a ring, whose rest are blank or pale."""
+    if ring.disc_radius > 1.1 * np.sin(np.pi / (2 * ring.count)):
+        return False
+    size = ring.disc_radius * _radius(ring)
+    between = replace(ring, count=2 * ring.count).centres()[1::2] @ (1, 1j)
+    circles = [_outermost_circle(image, centre, 1.2 * size) for centre in between]
+    return bool(np.median(circles) > 0.8 * size)
+
+
+def _radius(ring: Ring) -> float:
+    """In pixels."""
+    return float(np.sqrt(abs(np.linalg.det(ring.to_image[:2, :2]))))
 
 
 def _candidates(image: Image, marks: Array, print_boxes: Array) -> list[_Candidate]:
@@ -129,7 +148,7 @@ def _doubted(slot: SlotReading, doubt: str) -> SlotReading:
 
 def _disc_radius(image: Image, one: _Candidate) -> float:
     """In ring radii: the circles round the numbers or, without any, the numbers' own reach."""
-    radius = float(np.sqrt(abs(np.linalg.det(one.ring.to_image[:2, :2]))))
+    radius = _radius(one.ring)
     reaches = np.hypot(one.boxes[:, 2] - one.boxes[:, 0], heights(one.boxes)) / 2
     limit = min(1.1 * radius * np.sin(np.pi / one.ring.count), 5 * np.median(reaches))
     circles = [_outermost_circle(image, centre, limit) for centre in centres(one.boxes)]
