@@ -130,7 +130,10 @@ function showStep() {
   // A calculator's photo is marked with the first move only. Hiding it would move the buttons.
   $("stage").classList.toggle("past", step >= frames?.pictures.length);
   $("step-key").textContent = over ? "✓" : stepKey(step);
-  $("step-count").textContent = over ? `All ${total} done` : `Step ${step + 1} of ${total}`;
+  // Steps are numbered from the start of the game, as they are in the picture.
+  const before = result.digits?.filter((digit) => digit === null).length ?? 0;
+  const all = before + total;
+  $("step-count").textContent = over ? `All ${all} done` : `Step ${before + step + 1} of ${all}`;
   $("step-detail").textContent = over ? "Cleared!" : instruction();
   // Not `disabled`, which would take the keyboard's focus away.
   $("back").setAttribute("aria-disabled", step === 0);

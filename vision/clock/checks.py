@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
+from .discs import UNMISTAKABLE
 from .layout import last_played
 from .reading import ClockReading, SlotReading
-
-# Standing in an empty rim, the player is a red bar much like a 1. Real 1s are surer than this.
-_SURELY_NOT_THE_PLAYER = 0.995
 
 
 def checked(reading: ClockReading) -> ClockReading:
@@ -70,6 +68,6 @@ def _under_the_player(reading: ClockReading, midway: list[int]) -> ClockReading:
             reading = reading.with_slot(index, SlotReading(None, 0.99, hidden=True))
     for index in midway:
         slot = reading.slots[index]
-        if slot.digit == 1 and slot.confidence < _SURELY_NOT_THE_PLAYER:
+        if slot.digit == 1 and slot.confidence < UNMISTAKABLE:
             reading = reading.doubting(index, "could be 1, or cleared with the player on it")
     return reading

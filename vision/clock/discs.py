@@ -12,6 +12,8 @@ from .vacancy import judge_vacancy
 
 # The confidence of a reading that only just passes every test. Anything less is a doubt.
 _SURE = 0.9
+# The player is a red bar much like a 1, but in no render passed for one this surely.
+UNMISTAKABLE = 0.995
 
 # A digit's score is a log likelihood, with weights from a logistic fit to rendered discs. The
 # offsets favour the 4, whose hue is the glow's, and the 5, whose top and foot lie out in it.
@@ -53,7 +55,9 @@ def read_discs(tiles: Tiles, evidence: Evidence, largest: int = 6) -> list[SlotR
             slot = slot.doubted("is cut off by the picture's edge")
         elif empty and (slot.doubt or evidence.shape[index].max() < _MAX_CHANCE_SHAPE):
             slot = SlotReading(None, 0.99)
-        elif slot.digit and (empty or not vacancy.has_rim[index]):
+        elif (
+            slot.digit and slot.confidence < UNMISTAKABLE and (empty or not vacancy.has_rim[index])
+        ):
             slot = slot.doubted(f"could be {slot.digit} or cleared")
         slots.append(replace(slot, mostly_bare=bool(vacancy.mostly_bare[index])))
     return slots

@@ -25,9 +25,9 @@ _MIN_BARE = 0.62
 _NO_SHAPE = 0.34
 # Of the contrast: how far the floor's tint varies from one place to the next.
 _OFF_TINT = 0.07
-# The floor is mottled, and a menu or a pop-up is not. A slot that has more than the first share of
-# flat pixels is covered, if compression has left the band less than the second.
-_FLAT_COVER, _MOTTLED_BAND = 0.45, 0.12
+# The floor is mottled, and a menu or a pop-up is not, unless compression has flattened more than
+# this share of the band as well.
+_MOTTLED_BAND = 0.12
 
 _CORE = TILE_RADII < 0.37
 _DISC = TILE_RADII < 0.95
@@ -46,7 +46,8 @@ class Vacancy:
 
 def judge_vacancy(tiles: Tiles, evidence: Evidence) -> Vacancy:
     light = brightest(tiles.pixels - tiles.floors[:, None, None]) / tiles.contrast
-    rims = _lit_rims(light, tiles.shown) > _MIN_RIM
+    glare = np.maximum(quantile(light[:, _DISC], 0.05), 0)
+    rims = _lit_rims(light - glare[:, None, None], tiles.shown) > _MIN_RIM
     mostly_bare = _bare(light, tiles, _CORE)
     # The HUD's text may cross a rim that has lost its digit.
     digit_gone = _blank(light, tiles) | (mostly_bare & _no_trace(evidence))
@@ -58,8 +59,9 @@ def _overlaid(tiles: Tiles) -> Array:
     """Whether each slot is unlike the floor in tint or in texture, though as dark."""
     offsets = quantile(tiles.pixels[:, _DISC], 0.25, axis=1) - tiles.floors
     tinted = np.ptp(offsets, axis=1) > _OFF_TINT * tiles.contrast
-    steps = brightest(np.abs(tiles.pixels - np.roll(tiles.pixels, 4, axis=1)))
-    flat = (steps[:, _DISC] < FLAT).mean(axis=1) > _FLAT_COVER
+    # A flat cover is one colour wherever it has no lettering, so its darker pixels all agree.
+    low, high = (quantile(tiles.pixels[:, _DISC], share, axis=1) for share in (0.02, 0.4))
+    flat = (high - low).max(axis=1) < FLAT
     return tinted | (flat & (tiles.flatness < _MOTTLED_BAND))
 
 
