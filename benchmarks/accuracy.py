@@ -14,7 +14,7 @@ from .clock_cases import Outcome
 
 VERDICTS = ("right", "refused", "wrong")
 # No threshold was chosen on a seed this high.
-UNSEEN_SEED = 5_000_000
+UNSEEN_SEED = 7_000_000
 
 
 def print_table(title: str, outcomes: Iterable[Outcome]) -> int:

@@ -375,5 +375,5 @@ def test_buttons_settle_the_count_and_the_hands(page, sample, monkeypatch):
     expect(page.locator("#stepper")).to_be_hidden()
     label = "ABCDEFGHIJ"[wins[-1]]
     page.get_by_role("button", name=f"A hand is on {label}").click()
-    expect(page.locator("#step")).to_contain_text("Step 1 of 9")
+    expect(page.locator("#step")).to_contain_text("Step 2 of 10")
     assert order_shown(page)[0] == label

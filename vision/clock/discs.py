@@ -17,7 +17,7 @@ UNMISTAKABLE = 0.995
 
 # A digit's score is a log likelihood, with weights from a logistic fit to rendered discs. The
 # offsets favour the 4, whose hue is the glow's, and the 5, whose top and foot lie out in it.
-_SHAPE_WORTH, _COLOUR_WORTH = 16, 10
+_SHAPE_WORTH, _COLOUR_WORTH, _PURITY_WORTH = 16, 7.5, 3
 _OFFSETS = np.array([-0.7, -0.7, -0.7, 0.8, 2, 0])
 # A 5 and a 6 are close in hue and share most strokes, so the one that differs counts apart:
 # this much for a 6 at each closure.
@@ -32,7 +32,8 @@ _COLOUR = 0.15, 0.08
 _BALANCES = [(least, 0.03) for least in (0.19, 0.13, 0.04, 0.04, 0.04, 0.04)]
 _LEAD = 3, 1
 # Colour may settle a near tie between shapes, but not overrule a shape that is plainly better.
-_SHAPE_LEAD = -4.5, 0.5
+_SHAPE_LEAD = -5, 0.5
+_DECISIVE_SHAPE = 6
 # Below this correlation, the best digit is not even offered as a guess.
 _MIN_GUESS = 0.34
 # The glow in an empty rim can correlate with a digit by up to this.
@@ -65,17 +66,20 @@ def read_discs(tiles: Tiles, evidence: Evidence, largest: int = 6) -> list[SlotR
 
 def _digit(by_shape: Array, evidence: Evidence, disc: int) -> SlotReading:
     shape, colour, balance = evidence.shape[disc], evidence.colour[disc], evidence.balance[disc]
-    scores = by_shape + _COLOUR_WORTH * colour
+    scores = by_shape + _COLOUR_WORTH * colour + _PURITY_WORTH * colour**3
     best, second = np.argsort(-scores)[:2].tolist()
     if shape[best] < _MIN_GUESS:
         return SlotReading(None, 0.0, "is covered or unreadable")
     rival = next(digit for digit in np.argsort(-by_shape).tolist() if digit != best)
+    shape_lead = by_shape[best] - by_shape[rival]
+    # A photo's cast can bend a hue, so a shape that is beyond doubt needs less of it.
+    vouched = colour[best] * (3 if shape_lead > _DECISIVE_SHAPE else 1)
     tests = (
         (shape[best], _SHAPE, f"is unclear, perhaps {best + 1}"),
         (balance[best], _BALANCES[best], f"is half hidden, perhaps {best + 1}"),
-        (colour[best], _COLOUR, f"has the shape of {best + 1} but not its colour"),
+        (vouched, _COLOUR, f"has the shape of {best + 1} but not its colour"),
         (scores[best] - scores[second], _LEAD, f"could be {best + 1} or {second + 1}"),
-        (by_shape[best] - by_shape[rival], _SHAPE_LEAD, f"could be {best + 1} or {rival + 1}"),
+        (shape_lead, _SHAPE_LEAD, f"could be {best + 1} or {rival + 1}"),
     )
     spare, doubt = min(((value - least) / unit, doubt) for value, (least, unit), doubt in tests)
     odds = _SURE / (1 - _SURE) * np.exp(spare)

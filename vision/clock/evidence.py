@@ -19,8 +19,8 @@ _CORE = TILE_RADII < 0.6
 _RIM = (TILE_RADII > 0.9) & (TILE_RADII < 1.15)
 # In disc radii: the PlayStation's, and the PC's.
 _STROKE_WIDTHS = (0.16, 0.27)
-# In tile pixels. Digits float above the floor, which displaces them by up to 0.2 disc radii.
-_MAX_SHIFT = 3
+# In tile pixels. Digits float above the floor, which displaces them by 0.2 disc radii or so.
+_MAX_SHIFT = 4
 # In tile pixels: light spread wider than this is glow, not a stroke.
 _GLOW_SPREAD = 2.1
 # Degrees, for 1 to 6: about half of the way to the nearest other digit's hue.
@@ -31,6 +31,10 @@ _SHARED_TINT = 0.6
 _FAINT_CHROMA = 7.0
 # A channel above this has hit the camera's ceiling, which bends the hue.
 _CLIPPED = 245
+# The floor's red over its blue, on screenshots: 0.75 on the PC and 0.85 on the PlayStation.
+_WARMEST_FLOOR = 0.97
+# Grey levels by which heavy compression can tint a dark floor.
+_FALSE_TINT = 6
 # The rims' blue, green and red over their mean, on screenshots. Beyond is a camera's doing.
 _RIM_TINTS = np.array([(1, 0.98, 0.84), (1.15, 1.04, 1)], np.float32)
 
@@ -51,7 +55,7 @@ class Evidence:
 
 def weigh(tiles: Tiles) -> Evidence:
     matchers, strokes, closers = _templates()
-    gains = _white_balance(tiles.pixels)
+    gains = _white_balance(tiles)
     pixels, floors = tiles.pixels * gains, tiles.floors * gains
     inks = _inks(pixels - floors[:, None, None])
     matches = inks.reshape(-1, inks.shape[-1]) @ matchers.reshape(-1, inks.shape[-1]).T
@@ -73,14 +77,18 @@ def weigh(tiles: Tiles) -> Evidence:
     return Evidence(shape, colour, np.minimum(upper, shape - upper) / whole, closing / whole[:, -1])
 
 
-def _white_balance(pixels: Array) -> Array:
-    """Gains that take a photo's cast out, as judged from the rims where they are not clipped."""
-    rims = pixels[:, _RIM]
+def _white_balance(tiles: Tiles) -> Array:
+    """Gains that take a photo's cast out, as judged from the rims and the floor."""
+    rims = tiles.pixels[:, _RIM]
     unclipped = brightest(rims) < _CLIPPED
     light = unclipped.ravel().astype(np.float32) @ rims.reshape(-1, 3) + 1
     tint = light / light.mean()
     # Squared, because a tint past the limit more likely came from mid-range than from the limit.
-    return np.clip((np.clip(tint, *_RIM_TINTS) / tint) ** 2, 0.8, 1.25)
+    gains = (np.clip(tint, *_RIM_TINTS) / tint) ** 2
+    # A warm cast turns blue rims a plausible white, but the game's floor is never brown.
+    blue, _, red = tiles.floors.mean(axis=0) * gains
+    warmth = max(red / (blue + _FALSE_TINT) / _WARMEST_FLOOR, 1)
+    return np.clip(gains * (warmth, 1, 1 / warmth), 0.8, 1.25).astype(np.float32)
 
 
 def _colour(inside: Array, strokes: Array) -> Array:
@@ -102,9 +110,10 @@ def _darkest(pixels: Array) -> Array:
 
 
 def _inks(light: Array) -> Array:
-    """Two views of the strokes, of any hue: (2, discs, pixels).
+    """Four views of the strokes, of any hue: (4, discs, pixels).
 
     Brightness shows the parts that fade. Vividness alone sees through white text and bloom.
+    Each is also given without the disc's inner rings, which cross the strokes.
     """
     top = brightest(light)
     chroma = top - _darkest(light)
@@ -113,7 +122,8 @@ def _inks(light: Array) -> Array:
     bright = np.clip(top, 0, ceiling[:, None, None])
     both = np.sqrt(chroma + 0.5 * bright + 3) + np.sqrt(bright + 5)
     inks = _detail(np.array([both, np.sqrt(chroma + 0.15 * bright + 3)]))
-    return _normalised(inks.reshape(2, len(light), -1)[..., _INSIDE])
+    inks = inks.reshape(2, len(light), -1)[..., _INSIDE]
+    return _normalised(np.concatenate([inks, inks - inks @ _ring_means()]))
 
 
 def _detail(pictures: Array) -> Array:
@@ -132,6 +142,14 @@ def _normalised(insides: Array) -> Array:
 def _blur_matrix() -> Array:
     """Multiplying by this on both sides blurs a whole stack of tiles at once."""
     return cv2.GaussianBlur(np.eye(TILE_SIZE, dtype=np.float32), (1, 0), 0, sigmaY=_GLOW_SPREAD)
+
+
+@cache
+def _ring_means() -> Array:
+    """Multiplying an inside by this gives each outer pixel the mean of those at its radius."""
+    radii = TILE_RADII.ravel()[_INSIDE]
+    alike = np.exp(-(((radii[:, None] - radii) / 0.04) ** 2))
+    return (alike / alike.sum(axis=0) * (radii > 0.5)).astype(np.float32)
 
 
 @cache

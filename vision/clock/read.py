@@ -26,7 +26,7 @@ def read_clock(image: Image, count: int | None = None) -> ClockReading | None:
     readings = []
     for candidate in find_candidates(image):
         view = View(image, candidate.floor)
-        if (fit := fit_floor(view, candidate)) and (reading := _read(view, fit, count)):
+        if (fit := fit_floor(view, candidate)) and (reading := _read(image, view, fit, count)):
             if _doubts(reading) <= 1:
                 return reading
             # So many doubts may come from a poor fit, which another candidate could better.
@@ -65,7 +65,7 @@ def _is_floor(fit: Fit) -> bool:
     return bool(np.hypot(*floor[2, :2]) < 0.55 and short > 0.3 * long)
 
 
-def _read(view: View, fit: Fit, count: int | None) -> ClockReading | None:
+def _read(image: Image, view: View, fit: Fit, count: int | None) -> ClockReading | None:
     tiles = cut_tiles(view, fit, fit.bearings)
     evidence = weigh(tiles)
     discs = read_discs(tiles, evidence)
@@ -85,7 +85,9 @@ def _read(view: View, fit: Fit, count: int | None) -> ClockReading | None:
         ring = Ring(fit.floor, best.count, fit.disc_radius)
         reading = ClockReading(ring, in_order, best.pointed_at(seen.hands))
     else:
-        reading = read_slots(view, fit, best.count)
+        # The first view was cut round a rough floor, and may have clipped a disc.
+        view = View(image, fit.floor)
+        reading = read_slots(view, refine(view, fit, reach=0.06, slide=False), best.count)
     return replace(
         reading,
         rival_counts=tuple(sorted({rival.count for rival in rivals} - {best.count})),

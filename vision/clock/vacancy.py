@@ -24,7 +24,7 @@ _MIN_BARE = 0.62
 # The glow in an empty rim correlates with a digit by less than this.
 _NO_SHAPE = 0.34
 # Of the contrast: how far the floor's tint varies from one place to the next.
-_OFF_TINT = 0.07
+_OFF_TINT = 0.11
 # The floor is mottled, and a menu or a pop-up is not, unless compression has flattened more than
 # this share of the band as well.
 _MOTTLED_BAND = 0.12
