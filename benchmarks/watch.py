@@ -14,6 +14,9 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+# As the command does, before numpy loads: idle BLAS threads spin, and would count as work.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import cv2
 
 from samples.playthrough import playthrough

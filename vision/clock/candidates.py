@@ -33,6 +33,7 @@ _CONTRAST_BONUS = 0.05
 # With bonuses, a clock's hole scores about 1.5, or 1.2 in a poor photo; scenery about 1.1. The
 # best ellipse is nearly always the clock, if there is one, so the next two have to earn a look.
 _WORTH_A_LOOK = (1.14, 1.2, 1.2)
+_CONVINCING = 1.3
 # Homogeneous floor points: three circles each over the hands, the bare hole and the band.
 _PROBE_RADII = np.array([0.15, 0.25, 0.35, 0.42, 0.49, 0.56, 0.85, 1, 1.15])
 _PROBES = np.insert(on_floor(slot_bearings(28), _PROBE_RADII[:, None]).reshape(-1, 2), 2, 1, axis=1)
@@ -55,6 +56,8 @@ class Candidate(NamedTuple):
     floor: Array
     """A rough homography from floor to image."""
     has_hole: bool
+    convincing: bool
+    """Whether it is beyond what scenery ever scores."""
 
 
 def find_candidates(image: Image) -> Iterator[Candidate]:
@@ -72,7 +75,7 @@ def _around_holes(holes: Ellipses, image: Image) -> Iterator[Candidate]:
     for least in _WORTH_A_LOOK:
         if scores[best := scores.argmax()] < least:
             return
-        yield Candidate(floors[best], has_hole=True)
+        yield Candidate(floors[best], has_hole=True, convincing=bool(scores[best] > _CONVINCING))
         near = np.hypot(*(holes.centres - holes.centres[best]).T) < 0.3 * widths[best]
         scores[near & (np.abs(np.log(widths / widths[best])) < 0.3)] = 0
 
@@ -100,7 +103,7 @@ def _through_beads(beads: Ellipses) -> Iterator[Candidate]:
         centre, stretch = centres[squash, trio], np.array([1, _SQUASHES[squash]])
         middle = np.array([[centre.real, centre.imag]]) * stretch
         floors = _floors_around(middle, np.diag(radii[squash, trio] * stretch)[None], 1)
-        yield Candidate(floors[0], has_hole=False)
+        yield Candidate(floors[0], has_hole=False, convincing=False)
 
 
 @cache

@@ -13,7 +13,7 @@ from .fit import Fit, refine
 from .hands import find_hands
 from .layout import COUNTS, Layout, Sighting, likely_layouts
 from .reading import ClockReading, Ring, slot_bearings
-from .rims import find_rims
+from .rims import ANY_RIM, WHOLE_RIM, find_rims
 from .tiles import cut_tiles
 from .view import View
 
@@ -39,8 +39,9 @@ def fit_floor(view: View, candidate: Candidate) -> Fit | None:
     fit = Fit(candidate.floor)
     if candidate.has_hole:
         fit = refine(view, refine(view, fit, reach=0.2), reach=0.08)
+    least = ANY_RIM if candidate.convincing else WHOLE_RIM
     for slack, reach in ((0.2, 0.06), (0.1, 0.05)):
-        if not _is_floor(fit) or not len(rims := find_rims(view, fit.floor, slack)):
+        if not _is_floor(fit) or not len(rims := find_rims(view, fit.floor, slack, least)):
             return None
         fit = refine(view, fit, reach=reach, centres=rims)
     return fit

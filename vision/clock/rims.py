@@ -17,16 +17,17 @@ _EXTENT = 1.4
 _STRETCHES = ((1, 1), (0.88, 0.88), (1.12, 1.12), (1, 0.86), (1, 1.14))
 # Of the brightest rims' contrast: a line this strong has a full vote.
 _CLEAR_LINE = 0.15
-# Of a perfect rim's score. A whole rim reaches 0.7 even when blurred, and a cut one less.
-_MIN_BEST_SCORE = 0.6
+# Of a perfect rim's score: a whole rim reaches the first even when blurred, which scenery seldom
+# does, and one that the picture's edge cuts reaches the second.
+WHOLE_RIM, ANY_RIM = 0.68, 0.58
 # Of the best rim's score. The gap between two discs, which they half enclose, stays under this.
 _MIN_SHARE = 0.74
 # In ring radii. Thirteen discs stand 0.48 apart.
 _MIN_SPACING = 0.36
 
 
-def find_rims(view: View, floor: Array, slack: float) -> Array:
-    """Floor centres (discs, 2) of the rims that lie within `slack` of the ring."""
+def find_rims(view: View, floor: Array, slack: float, least: float = ANY_RIM) -> Array:
+    """Floor centres (discs, 2) of the rims within `slack` of the ring, if one scores `least`."""
     grid, distances = _grid()
     above = view.at(view.glow, floor, grid)
     ballot = Ballot(_line_votes(above), round(1.2 * DISC_RADIUS * _SCALE))
@@ -34,7 +35,7 @@ def find_rims(view: View, floor: Array, slack: float) -> Array:
     # The votes' tolerance flattens each peak; smoothing finds its middle.
     scores = cv2.blur(best, (3, 3)) * (np.abs(distances - 1) < slack) / (VOTERS * FULL_VOTE)
     peaks = scores == cv2.dilate(scores, np.ones((7, 7), np.uint8))
-    peaks &= (scores > _MIN_SHARE * scores.max()) & (scores.max() > _MIN_BEST_SCORE)
+    peaks &= (scores > _MIN_SHARE * scores.max()) & (scores.max() > least)
     centres = grid[peaks][np.argsort(-scores[peaks])]
     apart = np.linalg.norm(centres[:, None] - centres, axis=-1)
     kept: list[int] = []
