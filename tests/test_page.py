@@ -20,6 +20,7 @@ import cv2
 import httpx
 import numpy as np
 import pytest
+import segno
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
@@ -204,8 +205,9 @@ def test_lan_prints_a_qr_code_and_asks_for_its_token():
     assert errors == "Ctrl-C stops the server.\n"
     assert there.startswith(f"http://{host}:")
     dots = [[mark in lit for mark in row] for row in rows for lit in ("█▀", "█▄")]
-    code = np.kron(np.uint8(dots) * 255, np.ones((8, 8), np.uint8))
-    assert cv2.QRCodeDetector().detectAndDecode(code)[0] == there
+    # Compared dot by dot, because OpenCV's detector misses the code of some tokens.
+    light = [[not dark for dark in row] for row in segno.make_qr(there).matrix_iter()]
+    assert dots[: len(light)] == light
 
 
 def test_lan_without_a_network_says_so(monkeypatch):
