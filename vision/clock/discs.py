@@ -15,13 +15,13 @@ _SURE = 0.9
 # The player is a red bar much like a 1, but in no render passed for one this surely.
 UNMISTAKABLE = 0.995
 
-# A digit's score is a log likelihood, with weights from a logistic fit to rendered discs. The
+# A digit's score is a log likelihood, its weights near a logistic fit's to rendered discs. The
 # offsets favour the 4, whose hue is the glow's, and the 5, whose top and foot lie out in it.
 _SHAPE_WORTH, _COLOUR_WORTH, _PURITY_WORTH = 16, 7.5, 3
 _OFFSETS = np.array([-0.7, -0.7, -0.7, 0.8, 2, 0])
 # A 5 and a 6 are close in hue and share most strokes, so the one that differs counts apart:
 # this much for a 6 at each closure.
-_CLO_SURES, _CLO_SURE_WORTH = (0, 0.8), (-1.8, 3.4)
+_CLOSURES, _CLOSURE_WORTH = (0, 0.8), (-1.8, 3.4)
 # Against a value that the game never deals: enough to settle a close call, not a clear reading.
 _TOO_LARGE = 4
 # Each test of a digit: the least that passes, and the further amount that is worth a factor of
@@ -33,7 +33,8 @@ _BALANCES = [(least, 0.03) for least in (0.19, 0.13, 0.04, 0.04, 0.04, 0.04)]
 _LEAD = 3, 1
 # Colour may settle a near tie between shapes, but not overrule a shape that is plainly better.
 _SHAPE_LEAD = -5, 0.5
-_DECISIVE_SHAPE = 6
+# A photo's cast can bend a hue, so after this lead in shape, colour counts this many times.
+_DECISIVE_SHAPE, _DECISIVE_CREDIT = 6, 3
 # Below this correlation, the best digit is not even offered as a guess.
 _MIN_GUESS = 0.34
 # The glow in an empty rim can correlate with a digit by up to this.
@@ -47,7 +48,7 @@ def read_discs(tiles: Tiles, evidence: Evidence, largest: int = 6) -> list[SlotR
     vacancy = judge_vacancy(tiles, evidence)
     shown = tiles.shown[:, TILE_RADII < 1].mean(axis=1) > _MIN_SHOWN
     by_shape = -_SHAPE_WORTH * np.log(1 - np.maximum(evidence.shape, 0) ** 2) + _OFFSETS
-    by_shape[:, -1] += np.interp(evidence.closure, _CLO_SURES, _CLO_SURE_WORTH)
+    by_shape[:, -1] += np.interp(evidence.closure, _CLOSURES, _CLOSURE_WORTH)
     by_shape[:, largest:] -= _TOO_LARGE
     slots = []
     for index, scores in enumerate(by_shape):
@@ -72,8 +73,7 @@ def _digit(by_shape: Array, evidence: Evidence, disc: int) -> SlotReading:
         return SlotReading(None, 0.0, "is covered or unreadable")
     rival = next(digit for digit in np.argsort(-by_shape).tolist() if digit != best)
     shape_lead = by_shape[best] - by_shape[rival]
-    # A photo's cast can bend a hue, so a shape that is beyond doubt needs less of it.
-    vouched = colour[best] * (3 if shape_lead > _DECISIVE_SHAPE else 1)
+    vouched = colour[best] * (_DECISIVE_CREDIT if shape_lead > _DECISIVE_SHAPE else 1)
     tests = (
         (shape[best], _SHAPE, f"is unclear, perhaps {best + 1}"),
         (balance[best], _BALANCES[best], f"is half hidden, perhaps {best + 1}"),

@@ -81,7 +81,7 @@ def _read(image: Image, view: View, fit: Fit, count: int | None) -> ClockReading
     fit = replace(fit, floor=fit.floor @ turn(best.top), bearings=slot_bearings(best.count)[slots])
     fit = refine(view, fit, reach=0.04, slide=False)
     if len(slots) == best.count and all(clear):
-        # Every slot has been read already, which saves a fifth of the time.
+        # Every slot has been read already, so a second reading would add nothing.
         in_order = tuple(discs[index] for index in placed[np.argsort(slots)])
         ring = Ring(fit.floor, best.count, fit.disc_radius)
         reading = ClockReading(ring, in_order, best.pointed_at(seen.hands))

@@ -21,7 +21,7 @@ _MIN_INK = 0.085
 _MIN_RIM = 0.55
 # The player hides up to a third of a slot.
 _MIN_BARE = 0.62
-# The glow in an empty rim correlates with a digit by less than this.
+# Below this correlation, not even a faint digit is there.
 _NO_SHAPE = 0.34
 # Of the contrast: how far the floor's tint varies from one place to the next.
 _OFF_TINT = 0.11
