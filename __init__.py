@@ -1,6 +1,6 @@
 """Turn a picture of a puzzle into its solution."""
 
-from .api import (
+from .api.functions import (
     annotate,
     follow,
     read_lcd,
@@ -9,8 +9,8 @@ from .api import (
     solve_frogs_photo,
     solve_image,
 )
+from .api.results import ClockResult, Event, FrogsResult, LcdResult, Status
 from .errors import BadInputError, TokivisionError, UnavailableError
-from .results import ClockResult, Event, FrogsResult, LcdResult, Status
 
 __version__ = "0.3.0"
 

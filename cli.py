@@ -11,19 +11,19 @@ from typing import Annotated
 import typer
 
 from . import __version__
+from .api.results import ClockResult, FrogsResult, LcdResult, Result
 from .commands import terminal
 from .commands.inputs import Inputs
 from .commands.output import PictureOptions
 from .commands.patterns import expanded_for_windows
 from .errors import BadInputError, TokivisionError
 from .game.clock import MAX_ORDERS, ClockOptions
+from .i18n import _, language, speaking
 from .parse.arguments import CLIPBOARD, named_files
 from .parse.boards import OPENING
 from .parse.corrections import Corrections, parse_settings
 from .parse.styles import Style, parse_language
-from .results import ClockResult, FrogsResult, LcdResult, Result
 from .solver.frogs import Rules
-from .wording import _, language, speaking
 
 # What a shell reports for a program stopped by Ctrl-C, and by a closed pipe.
 EXIT_INTERRUPTED = 130
@@ -361,7 +361,7 @@ def devices(
     as_json: Annotated[bool, typer.Option("--json", help="Print each device as JSON.")] = False,
 ) -> int:
     """List the capture devices by name."""
-    from .commands.watch.sources.devices import list_devices
+    from .commands.watch.devices import list_devices
 
     return list_devices(as_json=as_json)
 

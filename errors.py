@@ -1,6 +1,6 @@
 """What can go wrong. Each message is one line, written for the player."""
 
-from .wording import _
+from .i18n import _
 
 
 class TokivisionError(Exception):

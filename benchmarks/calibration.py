@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import typer
 
-from samples.training import Example, examples
 from tokivision.vision.clock.crop import Crop
 from tokivision.vision.clock.ring.fit import Fit
 from tokivision.vision.clock.slots.discs import SURE
 from tokivision.vision.clock.slots.read import read_ring
+from training.rings import Example, examples
 
 # The fit sees no seed this high.
 UNSEEN_SEED = 2_000_000

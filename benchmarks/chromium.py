@@ -16,8 +16,8 @@ from typing import Any
 import cv2
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from tokivision.api.publish import result_of
 from tokivision.game.picture import decide_any_picture
-from tokivision.publish import result_of
 from tokivision.text.audience import Audience
 from tokivision.vision.arrays import Image
 from tokivision.vision.picture import load

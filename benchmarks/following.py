@@ -18,9 +18,9 @@ import typer
 from samples import effects
 from samples.games import random_game, random_rift
 from samples.playthrough import Playthrough
+from tokivision.api.publish import event_of
 from tokivision.game.follow import Follower
 from tokivision.game.verdicts import NOTICES
-from tokivision.publish import event_of
 from tokivision.vision.arrays import Image
 
 SHARED_CLOCKS = Path(__file__).resolve().parents[2] / "shared" / "clock"

@@ -17,8 +17,8 @@ import typer
 
 from tokivision.commands import terminal
 from tokivision.errors import BadInputError, TokivisionError
-from tokivision.game.excerpts import Look
-from tokivision.game.report import (
+from tokivision.parse.changes import Change
+from tokivision.report.archive import (
     INDEX,
     MAX_FRAMES,
     UNKNOWN,
@@ -28,7 +28,7 @@ from tokivision.game.report import (
     gist,
     read_still,
 )
-from tokivision.parse.changes import Change
+from tokivision.report.excerpts import Look
 from tokivision.vision.picture.limits import MAX_PIXELS
 
 MAX_BYTES = 50_000_000

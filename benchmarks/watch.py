@@ -24,17 +24,17 @@ import cv2
 import httpx
 
 from benchmarks.chromium import chromium
-from samples.drivers import Card, DirectShow
 from samples.playthrough import playthrough
+from tests.fakes.drivers import Card, DirectShow
 from tokivision.commands.watch.outlets.page import Page
 from tokivision.commands.watch.scene import Outlet
 from tokivision.commands.watch.session import Session
-from tokivision.commands.watch.sources.choose import choose_source
-from tokivision.commands.watch.sources.drivers import DRIVERS
-from tokivision.commands.watch.sources.frames import USUAL_RATE, Frame, Source, Wanted
-from tokivision.commands.watch.sources.stream import Patience, Stream
 from tokivision.commands.watch.video import watch_video
-from tokivision.game.clip import ClipFollower
+from tokivision.report.clip import ClipFollower
+from tokivision.sources.choose import choose_source
+from tokivision.sources.drivers import DRIVERS
+from tokivision.sources.frames import USUAL_RATE, Frame, Source, Wanted
+from tokivision.sources.stream import Patience, Stream
 from tokivision.vision.arrays import Image
 
 HD = (1280, 720)

@@ -5,10 +5,10 @@ import PIL.ImageGrab
 import pyperclip
 
 from ..errors import BadInputError, UnavailableError
+from ..i18n import _, cause_of
 from ..vision import picture
 from ..vision.arrays import Image
 from ..vision.picture.formats import decoding
-from ..wording import _, cause_of
 
 
 def clipboard_content() -> Image | str:

@@ -4,11 +4,10 @@ import os
 from pathlib import Path
 
 from ..errors import BadInputError
-from ..wording import cause_of
+from ..i18n import cause_of
 from . import terminal
 
 SOLVED_MARK = ".solved"
-VIDEO_SUFFIXES = (".avi", ".flv", ".m4v", ".mkv", ".mov", ".mp4", ".webm", ".wmv")
 
 
 def solved_name(source: Path) -> str:

@@ -6,9 +6,8 @@ import sys
 from typing import TYPE_CHECKING
 
 from ..errors import BadInputError
-from ..parse.arguments import CLIPBOARD, STANDARD_INPUT
-from ..wording import _
-from .files import VIDEO_SUFFIXES
+from ..i18n import _
+from ..parse.arguments import CLIPBOARD, STANDARD_INPUT, VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from ..vision.arrays import Image

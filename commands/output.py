@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import typer
 
+from ..api.results import Result
 from ..errors import BadInputError
 from ..game.verdicts import ClockVerdict, Verdict
+from ..i18n import _
 from ..parse.arguments import CLIPBOARD, STANDARD_INPUT
 from ..parse.corrections import NO_CORRECTIONS, Corrections
 from ..parse.styles import Style
-from ..results import Result
-from ..wording import _
 from . import terminal
 from .files import is_folder, is_same_file, save, solved_name
 from .inputs import Inputs

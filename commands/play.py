@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..errors import BadInputError
 from ..game.frogs import MAX_CELLS, decide_board
+from ..i18n import _, listed, ngettext, quoted, sentences
 from ..parse.boards import parse_board
 from ..solver import frogs
 from ..solver.frogs import Rules
 from ..text.frogs import distance, ruler
-from ..wording import _, listed, ngettext, quoted, sentences
 
 
 def play(

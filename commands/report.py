@@ -9,19 +9,19 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from ..api.results import Status
 from ..errors import BadInputError
-from ..game.clip import ClipFollower
-from ..game.report import MAX_NOTE, Facts, Report, report_on_still
+from ..i18n import _
 from ..parse.boards import looks_like_a_board, parse_board
 from ..parse.digits import checked_digits, parse_digits
 from ..parse.labels import find_slots, slot_labels
-from ..results import Status
-from ..text.report import report_notes
+from ..report.archive import MAX_NOTE, Facts, Report, report_on_still
+from ..report.clip import ClipFollower
+from ..report.notes import report_notes
+from ..sources.frames import VideoFile
 from ..vision import picture
-from ..wording import _
 from . import terminal
 from .files import is_folder, is_same_file, save
-from .watch.sources.frames import VideoFile
 
 
 def report(name: str, out: str, *, digits: str | None, played: str, note: str, whole: bool) -> int:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..api.publish import result_of
+from ..api.results import ClockResult, FrogsResult, LcdResult, Result, Status
 from ..errors import BadInputError, TokivisionError
 from ..game.clock import ClockOptions, decide_digits
 from ..game.frogs import decide_board
@@ -16,13 +18,11 @@ from ..game.verdicts import (
     Shown,
     Verdict,
 )
+from ..i18n import _
 from ..parse.corrections import Corrections
-from ..publish import result_of
-from ..results import ClockResult, FrogsResult, LcdResult, Result, Status
 from ..text.account import clock_account
 from ..text.audience import Audience
 from ..text.frogs import frogs_account
-from ..wording import _
 from . import terminal
 from .inputs import Inputs, load
 from .output import PictureOptions, PictureWriter

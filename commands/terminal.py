@@ -9,9 +9,9 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
+from ..api.results import Result, Status
 from ..errors import UnavailableError
-from ..results import Result, Status
-from ..wording import _, best_language, cause_of
+from ..i18n import _, best_language, cause_of
 
 # Control and direction characters in a file name or label would drive the terminal.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..game.excerpts import around, around_ring
 from ..game.verdicts import ClockVerdict, FrogsVerdict, Verdict
+from ..i18n import speaking
 from ..parse.labels import slot_labels
 from ..parse.styles import Style
 from ..text.clock import caption
 from ..vision import picture
 from ..vision.arrays import Image
+from ..vision.crops import around, around_ring
 from ..vision.geometry import place
-from ..wording import speaking
 from . import frogs, raster, styles
 from .floor import floor_of
 from .lettering import can_draw, drawn_language

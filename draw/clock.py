@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ..game.verdicts import ClockVerdict, Outcome
-from ..wording import N_, _
+from ..i18n import N_, _
 from .floor import DrawnFloor
 from .marks import Arrow, Halo, Mark, Role, Size, Tag
 from .shapes import BLACK, Point, Shape

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from ..game.verdicts import BoardInDoubt, FrogsVerdict
+from ..i18n import _
 from ..solver.frogs import GAP
 from ..text.frogs import frogs_caption
-from ..wording import _
 from .marks import Arrow, Drawing, Halo, Mark, Placement, Role, Size, Tag
 from .shapes import BLACK, GREY, PAPER, SLATE, WHITE, YELLOW, Point, Shape, box, fitted
 

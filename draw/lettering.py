@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
+from ..i18n import ENGLISH, _, language
 from ..vision.arrays import Array, Image
-from ..wording import ENGLISH, _, language
 from .shapes import CAPITAL_HEIGHT, text_width
 
 if TYPE_CHECKING:

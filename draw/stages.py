@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from ..game.excerpts import around_ring
 from ..vision.arrays import Array, Image
 from ..vision.clock.reading import HOLE_RADIUS, ClockReading, on_floor, slot_bearings
 from ..vision.clock.ring.fit import Fit
 from ..vision.clock.slots.network import Content, Outputs
 from ..vision.clock.slots.tiles import Tiles
 from ..vision.clock.trace import Trace
+from ..vision.crops import around_ring
 from ..vision.geometry import place, project
 from .lettering import WHITE, put_text
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..game.verdicts import ClockVerdict
+from ..i18n import _
 from ..text.clock import caption
 from ..text.places import is_coloured
-from ..wording import _
 from .clock import guide_marks, line_marks, retry_marks, tag_marks
 from .floor import ROOMY_COUNT, DrawnFloor
 from .marks import Drawing, Mark, Placement, Role, Size, Tag

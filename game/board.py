@@ -5,9 +5,9 @@ from functools import cached_property, lru_cache
 from typing import Self
 
 from ..errors import BadInputError
+from ..i18n import _
 from ..parse.boards import OPENING
 from ..solver import frogs
-from ..wording import _
 from .frogs import decide_board
 from .verdicts import BoardInDoubt, FrogsVerdict
 

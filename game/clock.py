@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..errors import BadInputError
+from ..i18n import listed
 from ..parse.corrections import Corrections
 from ..parse.digits import checked_digits, parse_digits
 from ..parse.labels import find_slot, find_slots, slot_labels
 from ..solver import clock
 from ..solver.clock import Order, OverBudgetError
 from ..solver.rules import Position, spread_from
-from ..wording import listed
 from .verdicts import ClockVerdict, Item, Limit, Listing, LosingMove, Outcome
 
 # Far more than a clock of the game's size has. A long typed clock can have billions.

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..errors import BadInputError
+from ..i18n import _
 from ..parse.changes import Change
 from ..parse.corrections import NO_CORRECTIONS, Corrections
 from ..parse.labels import find_slot
@@ -16,7 +17,6 @@ from ..vision.arrays import Image
 from ..vision.clock.reading import ClockReading, Ring
 from ..vision.clock.video.sightings import is_another_clock
 from ..vision.clock.video.track import HandsFound, InDoubt, Locked, Moved, Tracker
-from ..wording import _
 from .game import Game
 from .picture import recounted
 from .reading import decide_reading

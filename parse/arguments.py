@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
+VIDEO_SUFFIXES = (".avi", ".flv", ".m4v", ".mkv", ".mov", ".mp4", ".webm", ".wmv")
 STANDARD_INPUT = "-"
 # Stands where a file name would. Windows allows no such name.
 CLIPBOARD = "<clipboard>"

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from ..errors import BadInputError
+from ..i18n import listed, quoted
 from ..solver.frogs import GAP, Rules
-from ..wording import listed, quoted
 
 OPENING = "BBBB_AAAA"
 

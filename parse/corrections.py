@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import BadInputError
+from ..i18n import quoted
 from ..solver.rules import COUNTS
-from ..wording import quoted
 
 _SETTING = re.compile(r"(?P<label>.+)[=:](?:(?P<digit>0*[1-9][0-9]{0,2})|0|-|_|x|cleared)", re.I)
 

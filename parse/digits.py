@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from ..errors import BadInputError
+from ..i18n import _, quoted, sentences
 from ..solver.rules import COUNTS, largest_digit
-from ..wording import _, quoted, sentences
 from .boards import looks_like_a_board
 
 MAX_SLOTS = 200

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from ..errors import BadInputError
-from ..wording import ngettext, quoted
+from ..i18n import ngettext, quoted
 
 _SEPARATORS = re.compile(r"[\s,，、;；]+")
 _ARROWS = re.compile(r"-*>|[→⇒＞]")

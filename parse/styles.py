@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from ..errors import BadInputError
-from ..wording import best_language, languages, listed
+from ..i18n import best_language, languages, listed
 
 
 class Style(StrEnum):

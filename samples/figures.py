@@ -9,9 +9,9 @@ import PIL.Image
 
 from tokivision import annotate, solve_digits
 from tokivision.commands.watch.scene import Scene
-from tokivision.commands.watch.sources.frames import Frame
 from tokivision.draw.stages import stage_pictures
 from tokivision.game.follow import Follower
+from tokivision.sources.frames import Frame
 from tokivision.text.events import LOOKING
 from tokivision.vision.arrays import Image
 from tokivision.vision.clock.read import read_clock

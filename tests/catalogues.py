@@ -13,13 +13,16 @@ from babel.messages import Catalog, extract, pofile
 from jinja2.ext import babel_extract
 
 from support import ROOT
-from tokivision.wording import CATALOGUES, ENGLISH, languages
+from tokivision.i18n import CATALOGUES, ENGLISH, languages
 
 KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
 # These translate their message if they are given fields.
 WITH_FIELDS = ("BadInputError", "UnavailableError", "warn")
 IN_SCRIPT = re.compile(r"""\bN?_\(\s*((["'])(?:\\.|(?!\2).)*\2)""")
-PACKAGES = ("commands", "draw", "game", "parse", "solver", "text", "vision", "web")
+TOOLS = ("benchmarks", "samples", "training")
+PACKAGES = [
+    path.parent.name for path in ROOT.glob("*/__init__.py") if path.parent.name not in TOOLS
+]
 ATTRIBUTES = ("aria-label", "placeholder", "title", "alt")
 NEVER_CLOSED = ("area", "br", "col", "hr", "img", "input", "link", "meta", "source", "track", "wbr")
 

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import catalogues
-from tokivision import BadInputError, ClockResult, wording
-from tokivision.wording import _, best_language, english, listed, ngettext, sentences, speaking
+from tokivision import BadInputError, ClockResult, i18n
+from tokivision.i18n import _, best_language, english, listed, ngettext, sentences, speaking
 
-OTHERS = wording.languages()[1:]
+OTHERS = i18n.languages()[1:]
 
 
 def fields(text):
@@ -52,7 +52,7 @@ def test_the_catalogue_is_read_as_babel_reads_it(code):
             expected |= {f"{entry.id[0]}[{n}]": form for n, form in enumerate(entry.string)}
         else:
             expected[entry.id] = entry.string
-    assert {key: text for key, text in wording.catalogue(code).items() if key} == expected
+    assert {key: text for key, text in i18n.catalogue(code).items() if key} == expected
 
 
 def test_each_call_gives_the_fields_that_its_sentence_names():
@@ -117,7 +117,7 @@ def test_a_language_does_not_leak_to_another_thread_or_a_later_request():
 
 
 def test_a_third_language_is_one_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(wording, "CATALOGUES", tmp_path)
+    monkeypatch.setattr(i18n, "CATALOGUES", tmp_path)
     (tmp_path / "pl-PL.po").write_text(
         'msgid ""\nmsgstr ""\n"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n<5 ? 1 : 2);\\n"\n\n'
         '# A comment\nmsgid "Say \\"{word}\\""\nmsgstr ""\n"Powiedz "\n"\\"{word}\\""\n\n'

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from ..game.verdicts import ClockVerdict
+from ..i18n import N_, _
 from ..solver.clock import Order
 from ..solver.rules import hands_after
-from ..wording import N_, _
 from .audience import Audience
 from .clock import clock_message, missing_space, spelled
 from .places import coloured_digit, place_on_dial

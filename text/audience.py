@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from ..wording import _
+from ..i18n import _
 
 
 class Audience(Enum):

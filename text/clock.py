@@ -6,8 +6,8 @@ doubts.py is imported only where there is a reading, so that a typed clock never
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..game.verdicts import ClockVerdict, Limit, Listing, NoClock, Outcome
+from ..i18n import N_, _, listed, ngettext, sentences
 from ..solver import clock
-from ..wording import N_, _, listed, ngettext, sentences
 from .audience import Audience
 from .places import disc_name
 

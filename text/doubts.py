@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ..game.verdicts import ClockVerdict
+from ..i18n import N_, _, chained, ended, listed, ngettext, sentences
 from ..vision.clock.reading import ClockReading
 from ..vision.doubts import Colours, Kind
-from ..wording import N_, _, chained, ended, listed, ngettext, sentences
 from .audience import Audience
 
 _COLOUR_NOTES = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..game.game import Game
 from ..game.rift import PlayedClock
 from ..game.verdicts import ClockVerdict, GameEvent, Outcome
-from ..wording import N_, _, ended, listed, sentences
+from ..i18n import N_, _, ended, listed, sentences
 from .clock import next_step, spelled
 from .doubts import cause_advice, headline, reasons
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..game.verdicts import ClockVerdict
+from ..i18n import N_, _, listed, sentences, series
 from ..solver.links import START
 from ..solver.reasoning import (
     Deduction,
@@ -15,7 +16,6 @@ from ..solver.reasoning import (
     Unpointed,
     Unreachable,
 )
-from ..wording import N_, _, listed, sentences, series
 from .clock import over_budget
 
 # By whether the guess is at the start, and whether it has just two choices.

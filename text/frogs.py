@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ..game.verdicts import BoardInDoubt, DisplayText, FrogsVerdict, NoBoard, Shown
+from ..i18n import N_, _, chained, ended, listed, ngettext, quoted, sentences
 from ..solver import frogs
-from ..wording import N_, _, chained, ended, listed, ngettext, quoted, sentences
 from .audience import Audience
 
 # With its move beside it, a longer board would not fit an 80-column terminal.

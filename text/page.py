@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..game.game import Game
 from ..game.verdicts import ClockVerdict, FrogsVerdict, Outcome
-from ..wording import N_, _, sentences
+from ..i18n import N_, _, sentences
 from .audience import Audience
 from .clock import caption, clock_message, missing_space
 from .frogs import frogs_caption

@@ -1,7 +1,7 @@
 """How to name a disc so that a player finds it at a glance: by its colour, digit and place."""
 
 from ..game.verdicts import ClockVerdict
-from ..wording import N_, _
+from ..i18n import N_, _
 
 # The game draws each value, from 1, in a colour of its own.
 _COLOURS = (N_("red"), N_("orange"), N_("green"), N_("cyan"), N_("violet"), N_("pink"))

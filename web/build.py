@@ -10,7 +10,7 @@ from .runtimes import BuildError, Files
 
 _WEB = Path(__file__).resolve().parent
 _ROOT = _WEB.parent
-_PACKAGES = ("draw", "game", "parse", "solver", "text", "vision", "web")
+_PACKAGES = ("api", "draw", "game", "i18n", "parse", "report", "solver", "text", "vision", "web")
 # These need files, devices or outside programs, or are served as they are.
 _NOT_PACKED = ("cli.py", "vision/diagram/", "web/site/")
 _PACKED = (".py", ".npz", ".po")

@@ -2,7 +2,7 @@
 
 import json
 
-from ..wording import catalogue, languages
+from ..i18n import catalogue, languages
 
 
 def script() -> bytes:

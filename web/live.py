@@ -10,12 +10,12 @@ from ..draw import styles
 from ..draw.clock import sighting_marks
 from ..draw.floor import floor_of
 from ..draw.marks import Drawing, Size
-from ..game.clip import ClipFollower
 from ..game.game import Game
+from ..i18n import language
 from ..parse.corrections import NO_CORRECTIONS
+from ..report.clip import ClipFollower
 from ..text import page as words
 from ..vision.arrays import Image
-from ..wording import language
 from . import aim
 from .stored import Stored
 from .views import Json, View, painted, view_of

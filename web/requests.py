@@ -9,19 +9,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from ..api.publish import result_of
 from ..errors import BadInputError
 from ..game.board import BoardGame
 from ..game.game import Game
 from ..game.verdicts import BoardInDoubt, FrogsVerdict, NoClock
+from ..i18n import _, sentences
 from ..parse.boards import looks_like_a_board
 from ..parse.changes import Change, whole_number
 from ..parse.corrections import NO_CORRECTIONS
 from ..parse.digits import checked_digits, parse_digits
-from ..publish import result_of
 from ..solver.rules import Position
 from ..text import page as words
 from ..text.audience import Audience
-from ..wording import _, sentences
 from .stored import Stored
 from .views import Json, View, view_of
 
@@ -70,7 +70,7 @@ def picture(sent: Sent, image: "Image | None", *, diagrams: bool = True) -> Json
 
 def _calculator(sent: Sent, change: Change, image: "Image", *, diagrams: bool) -> Json:
     from ..game.calculator import decide_display
-    from ..game.excerpts import around_display
+    from ..vision.crops import around_display
     from ..vision.lcd.read import read_display
 
     display = read_display(image)
@@ -100,8 +100,8 @@ def live(sent: Sent, frame: "Image | None") -> Json:
 
 def report(sent: Sent, image: "Image | None", *, diagrams: bool = True) -> Json:
     """The zip for a still's picture or, with none, for the camera's last clock."""
-    from ..game.report import report_on_still, truth_of
-    from ..text.report import report_notes
+    from ..report.archive import report_on_still, truth_of
+    from ..report.notes import report_notes
     from .live import camera_called
 
     whole = bool(whole_number(sent, "whole"))

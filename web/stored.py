@@ -8,10 +8,10 @@ from ..draw.marks import Size
 from ..errors import BadInputError
 from ..game.board import BoardGame
 from ..game.game import Game
+from ..i18n import _
 from ..parse.corrections import Corrections
 from ..parse.digits import checked_digits
 from ..solver.rules import Position
-from ..wording import _
 
 if TYPE_CHECKING:
     from ..vision.clock.reading import ClockReading

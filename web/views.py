@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from ..api.publish import result_of
 from ..draw import frogs as board_drawings
 from ..draw import styles, svg
 from ..draw.floor import floor_of
@@ -11,14 +12,13 @@ from ..draw.marks import Drawing, Size
 from ..game.board import BoardGame
 from ..game.game import Game
 from ..game.verdicts import BoardInDoubt, ClockVerdict
-from ..publish import result_of
+from ..i18n import _
 from ..solver import frogs
 from ..solver.rules import COUNTS, largest_digit
 from ..text import page as words
 from ..text.audience import Audience
 from ..text.page import StepWords
 from ..text.places import is_coloured
-from ..wording import _
 
 Json = dict[str, Any]
 Box = tuple[int, int, int, int]

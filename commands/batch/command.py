@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from ...api.results import Status
 from ...errors import BadInputError
-from ...results import Status
-from ...wording import _, cause_of, listed, sentences
+from ...i18n import _, cause_of, listed, sentences
 from .. import terminal
 from .job import Recipe, annotate_file, failure
 from .ledger import Card, Ledger, card_of

@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ... import __version__
+from ...api.publish import result_of
+from ...api.results import ClockResult, Result, Status
 from ...draw.annotation import annotated
 from ...errors import TokivisionError
 from ...game.clock import ClockOptions
 from ...game.picture import decide_any_picture
+from ...i18n import ENGLISH, _, speaking
 from ...parse.corrections import NO_CORRECTIONS
 from ...parse.styles import Style
-from ...publish import result_of
-from ...results import ClockResult, Result, Status
 from ...text.audience import Audience
 from ...vision import picture
 from ...vision.geometry import shrink
-from ...wording import ENGLISH, _, speaking
 from .entries import Amendment, Stamp
 from .plan import Job
 

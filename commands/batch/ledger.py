@@ -14,8 +14,8 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from ...results import Result, Status
-from ...wording import _, cause_of
+from ...api.results import Result, Status
+from ...i18n import _, cause_of
 from ..files import solved_name, write_whole
 from .entries import FORMAT, Amendment, Entry, Stamp, digest_of, file_digest, read_entry, stamp_of
 from .job import Annotated, Task

@@ -7,8 +7,8 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from ...i18n import _, cause_of
 from ...vision.picture import SUFFIXES
-from ...wording import _, cause_of
 from .. import patterns
 from ..files import SOLVED_MARK, solved_name
 

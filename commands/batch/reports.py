@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 import jinja2
 
-from ...results import Status
-from ...wording import N_, _, language, ngettext, series
+from ...api.results import Status
+from ...i18n import N_, _, language, ngettext, series
 from ..terminal import printable
 from .job import UNSHOWN
 from .ledger import Card, Ledger

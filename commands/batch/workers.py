@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 
 import cv2
 
-from ...wording import _
+from ...i18n import _
 from .job import Annotated, Task, failure
 
 Work = Callable[[Task], Annotated]

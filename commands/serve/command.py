@@ -15,7 +15,7 @@ from starlette.applications import Starlette
 from starlette.routing import BaseRoute
 
 from ...errors import BadInputError, UnavailableError
-from ...wording import _, cause_of
+from ...i18n import _, cause_of
 from .. import terminal
 from .server import LOOPBACK, Backend, create_app
 

@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ...results import ClockResult, Status
-from ...wording import _, best_language, language, speaking
+from ...api.results import ClockResult, Status
+from ...i18n import _, best_language, language, speaking
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:;"

@@ -17,15 +17,15 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from ... import web
+from ...api.publish import result_of
 from ...errors import BadInputError, TokivisionError, UnavailableError
 from ...game.picture import decide_any_picture
-from ...publish import result_of
+from ...i18n import _
 from ...text.audience import Audience
 from ...vision import picture
 from ...vision.arrays import Image
 from ...vision.picture import limits
 from ...web import catalogues, requests
-from ...wording import _
 from ..inputs import MAX_TYPED_BYTES
 from .guard import Guard, as_json, refusal
 

@@ -8,11 +8,16 @@ from string import ascii_uppercase
 import cv2
 
 from ...errors import BadInputError
-from ...game.clip import ClipFollower
+from ...i18n import _, ended
 from ...parse.labels import slot_labels
+from ...report.clip import ClipFollower
 from ...solver.rules import COUNTS
+from ...sources.choose import choose_source
+from ...sources.devices import parse_size
+from ...sources.drivers import choose_driver
+from ...sources.frames import Source
+from ...sources.screen import Screen
 from ...text.events import summary
-from ...wording import _, ended
 from .. import terminal
 from .folder import watch_folder
 from .keys import KEY_HELP, terminal_keys
@@ -21,11 +26,6 @@ from .outlets.recorder import Recorder
 from .outlets.window import Window, why_no_window
 from .scene import Outlet
 from .session import Session
-from .sources.choose import choose_source
-from .sources.devices import parse_size
-from .sources.drivers import choose_driver
-from .sources.frames import Source
-from .sources.screen import Screen
 from .stopping import stopped_as_by_ctrl_c
 from .video import watch_video
 

@@ -1,27 +1,18 @@
 """Where on the screen the small ring can go without covering the clock."""
 
-from typing import NamedTuple
-
 import cv2
 import numpy as np
 
 from ...draw.floor import DrawnFloor
 from ...draw.marks import Size
 from ...draw.shapes import circle
+from ...sources.screen import Box
 from ...vision.arrays import Array
 
 # The ring's sizes to try, as shares of the screen's height. The last can just be read at 720p.
 _SIDES = (0.34, 0.28, 0.22, 0.17)
 # The discs end 1.21 ring radii from the clock's centre, and the band that they lie on at 1.28.
 _CLOCK_REACH = 1.35
-
-
-class Box(NamedTuple):
-    """A square, in a frame's pixels."""
-
-    left: int
-    top: int
-    side: int
 
 
 def clear_corner(clock: DrawnFloor, screen: Size, now: Box | None) -> Box | None:

@@ -10,20 +10,20 @@ from pathlib import Path
 
 import watchfiles
 
+from ...api.publish import result_of
+from ...api.results import ClockResult, Event, Status
 from ...errors import BadInputError, UnavailableError
 from ...game.picture import read_any_clock
 from ...game.verdicts import NoClock
-from ...publish import result_of
-from ...results import ClockResult, Event, Status
+from ...i18n import N_, _, sentences
+from ...sources.frames import Frame
 from ...text.audience import Audience
 from ...text.events import digit_row
 from ...vision import picture
 from ...vision.arrays import Image
-from ...wording import N_, _, sentences
 from .. import terminal
 from ..files import SOLVED_MARK
 from .session import NO_PICTURE, Session
-from .sources.frames import Frame
 
 _POLL_MILLISECONDS = 100
 # A file is read after it has rested for this many seconds.

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ...i18n import N_
 from ...parse.changes import Change
-from ...wording import N_
 from .scene import Command
 
 KEY_HELP = N_("Space steps on, B steps back, R reads again, S saves, W reports a fault, Q quits")

@@ -6,9 +6,9 @@ from itertools import count
 from pathlib import Path
 
 from ...errors import TokivisionError
-from ...game.report import Report
+from ...i18n import _
+from ...report.archive import Report
 from ...vision import picture
-from ...wording import _
 from .. import terminal
 from ..files import SOLVED_MARK, save
 from ..report import save_report

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from ...api.results import Event
 from ...draw import raster, styles
 from ...draw.annotation import with_drawable_labels
 from ...draw.floor import floor_of
@@ -14,15 +15,14 @@ from ...draw.marks import Drawing, Size
 from ...game.follow import Snapshot
 from ...game.game import Game
 from ...game.verdicts import ClockVerdict
+from ...i18n import _, language, speaking
 from ...parse.changes import Change
-from ...results import Event
+from ...sources.frames import Frame
 from ...text.events import live_caption
 from ...vision.arrays import Image
 from ...vision.clock.reading import Ring
 from ...vision.geometry import shrink
-from ...wording import _, language, speaking
 from .. import terminal
-from .sources.frames import Frame
 
 # The longest side of the picture that is drawn on: more only slows the window.
 _DRAWN_SIDE = 1280

@@ -4,20 +4,20 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ...api.publish import event_of
+from ...api.results import Event
 from ...errors import BadInputError
-from ...game.clip import ClipFollower
-from ...game.report import report_on_still
 from ...game.verdicts import NOTICES, GameEvent
-from ...publish import event_of
-from ...results import Event
+from ...i18n import _, language, speaking
+from ...report.archive import report_on_still
+from ...report.clip import ClipFollower
+from ...sources.frames import Frame
 from ...text.clock import next_step
 from ...text.events import LOOKING
 from ...vision.clock.reading import Ring
-from ...wording import _, language, speaking
 from .. import terminal
 from .saving import save_frame, start_report
 from .scene import Command, Outlet, Scene
-from .sources.frames import Frame
 
 NO_PICTURE = Frame(np.zeros((540, 960, 3), np.uint8), -1, 0)
 # The marks stay put until a disc has moved by this share of the ring's width. So they do not

@@ -5,12 +5,12 @@ from contextlib import closing
 
 import numpy as np
 
+from ...i18n import N_
+from ...sources.blanks import Blanks, blank_advice
+from ...sources.frames import Frame, Source
 from ...text.events import LOOKING
-from ...wording import N_
 from .. import terminal
 from .session import NO_PICTURE, Session
-from .sources.blanks import Blanks, blank_advice
-from .sources.frames import Frame, Source
 
 # While no clock shows, a live source is left alone until the process has used only this share of a
 # core.

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 
 import tokivision
 from support import SAMPLES, run
+from tokivision.api.publish import result_of
 from tokivision.commands import terminal
 from tokivision.game.reading import decide_reading
 from tokivision.game.verdicts import BoardInDoubt, DisplayText, NoBoard, NoClock, Shown
-from tokivision.publish import result_of
+from tokivision.i18n import speaking
 from tokivision.text.audience import Audience
 from tokivision.vision.clock.read import read_clock
 from tokivision.vision.doubts import Doubt, Kind
-from tokivision.wording import speaking
 from watching import stills
 
 PHOTO = SAMPLES / "lcd" / "front.jpg"

@@ -30,6 +30,7 @@ from tokivision.game.clock import ClockOptions, decide_digits
 from tokivision.game.frogs import decide_board
 from tokivision.game.game import Game
 from tokivision.game.reading import decide_reading
+from tokivision.i18n import speaking
 from tokivision.parse.styles import Style
 from tokivision.solver.rules import Position
 from tokivision.vision import picture
@@ -37,7 +38,6 @@ from tokivision.vision.clock.read import read_clock
 from tokivision.vision.clock.reading import ClockReading, Ring, SlotReading
 from tokivision.vision.clock.trace import Trace
 from tokivision.vision.doubts import Doubt, Kind
-from tokivision.wording import speaking
 
 CLOCKS = {5: (1, 2, 2, 2, 1), 13: (6, 2, 1, 2, 3, 5, 3, 1, 3, 4, 5, 5, 6)}
 PICTURE = SAMPLES / "clocks" / "clean-10.jpg"
@@ -324,7 +324,8 @@ def test_the_next_frog_leaps_to_the_gap():
 def test_marks_and_svg_need_only_the_standard_library():
     program = (
         "import sys; sys.modules.update(PIL=None, cv2=None, numpy=None);"
-        "from tokivision import api; from tokivision.draw import frogs, styles, svg;"
+        "from tokivision.api import functions as api;"
+        "from tokivision.draw import frogs, styles, svg;"
         "clock = styles.diagram(api.decide_digits('221132'), stepping=False);"
         "print(svg.paint(clock), svg.paint(frogs.diagram(api.decide_board('BB_AA'))))"
     )

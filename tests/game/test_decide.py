@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from plain_clock import plain_orders
 
 from tokivision import solve_digits
+from tokivision.api.publish import event_of, result_of
 from tokivision.game.clock import decide_digits, decide_position
 from tokivision.game.game import Game
 from tokivision.game.reading import decide_reading
 from tokivision.game.verdicts import GameEvent, Outcome
 from tokivision.parse.corrections import Corrections
-from tokivision.publish import event_of, result_of
 from tokivision.solver.rules import Position
 from tokivision.text.audience import Audience
 from tokivision.vision.clock.reading import ClockReading, Ring, SlotReading

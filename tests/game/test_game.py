@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from samples.looks import LOOKS
 from samples.stage import Stage
 from tokivision import solve_digits
+from tokivision.api.publish import event_of
 from tokivision.game.game import Game, events
 from tokivision.game.verdicts import Outcome
 from tokivision.parse.corrections import Corrections
-from tokivision.publish import event_of
 from tokivision.solver.clock import first_order
 from tokivision.solver.rules import Position
 from tokivision.vision.clock.checks import checked

@@ -7,11 +7,11 @@ import pytest
 
 import tokivision
 from samples import effects
+from tokivision.api.publish import event_of
 from tokivision.game.follow import Follower
 from tokivision.game.game import Game
 from tokivision.game.rift import Rift
 from tokivision.parse.changes import Change
-from tokivision.publish import event_of
 from tokivision.text.events import summary
 from tokivision.vision.clock.read import read_clock
 from tokivision.vision.clock.reading import SlotReading

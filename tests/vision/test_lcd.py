@@ -13,9 +13,9 @@ from samples.calculator import photograph
 from samples.lettering import BLACK, put_text
 from samples.paint import clouds
 from support import SHARED, needs_shared
+from tokivision.api.publish import result_of
+from tokivision.api.results import Status
 from tokivision.game.calculator import decide_display_text
-from tokivision.publish import result_of
-from tokivision.results import Status
 from tokivision.text.audience import Audience
 from tokivision.vision.geometry import place, project, turn
 from tokivision.vision.lcd.font import CELLS, CHARACTERS, GLYPHS

@@ -13,8 +13,8 @@ from benchmarks.calculator_cases import outcomes
 from samples.calculator import CONDITIONS, photograph, redraw, render
 from support import SAMPLES, SHARED, needs_shared
 from tokivision import annotate, solve_frogs, solve_frogs_photo
+from tokivision.api.results import Status
 from tokivision.errors import BadInputError
-from tokivision.results import Status
 from tokivision.vision.lcd.read import read_display
 from tokivision.vision.picture import load
 

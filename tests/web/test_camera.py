@@ -25,7 +25,7 @@ from browsing import (
 from samples import clock
 from samples.phone import Phone
 from support import needs_program
-from tokivision.wording import catalogue
+from tokivision.i18n import catalogue
 from watching import stills
 
 pytestmark = [pytest.mark.slow, needs_program("chromium")]

@@ -37,7 +37,7 @@ from browsing import (
     write_y4m,
 )
 from support import SAMPLES, SHARED, needs_program, needs_shared
-from tokivision.game.report import gist
+from tokivision.report.archive import gist
 
 pytestmark = [pytest.mark.slow, needs_program("chromium"), needs_program("npm")]
 

@@ -11,7 +11,7 @@ from subprocess import SubprocessError
 import numpy as np
 
 from ...errors import UnavailableError
-from ...wording import N_, _
+from ...i18n import N_, _
 from ..arrays import Array
 
 SETTING = "TOKIVISION_TESSERACT"

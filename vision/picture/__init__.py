@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from ...errors import BadInputError
-from ...wording import _, cause_of
+from ...i18n import _, cause_of
 from ..arrays import Array, Image
 from .limits import MAX_BYTES, check_byte_count, enough_memory
 from .pixels import as_image

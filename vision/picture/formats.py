@@ -16,7 +16,7 @@ import PIL.Image
 import PIL.ImageOps
 
 from ...errors import BadInputError, UnavailableError
-from ...wording import _, cause_of
+from ...i18n import _, cause_of
 from ..arrays import Array
 from .limits import check_pixel_count, is_out_of_memory, too_many_pixels
 from .pixels import bands

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tokivision.errors import TokivisionError
+from tokivision.i18n import speaking
 from tokivision.web import requests
-from tokivision.wording import speaking
 
 if TYPE_CHECKING:
     from tokivision.vision.arrays import Image

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from ....api.results import Event
 from ....game.verdicts import NOTICES
-from ....results import Event
 from ... import terminal
 from ..scene import Command, Outlet
 

@@ -13,11 +13,11 @@ from ....draw import raster, styles
 from ....draw.floor import floor_of
 from ....draw.lettering import drawn_language
 from ....game.verdicts import ClockVerdict
-from ....wording import speaking
+from ....i18n import speaking
+from ....sources.screen import Box, Screen
 from ... import terminal
-from ..corners import Box, clear_corner
+from ..corners import clear_corner
 from ..scene import Command, Outlet, Scene
-from ..sources.screen import Screen
 
 # Through a pause the ring stays for this many seconds, or as many after a step by key.
 _STAYS_SECONDS = 60

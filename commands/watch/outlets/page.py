@@ -15,16 +15,16 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from .... import web
+from ....api.results import Event
 from ....draw import styles, svg
 from ....draw.marks import Drawing
 from ....errors import BadInputError
 from ....game.game import Game
+from ....i18n import _, language, languages, listed, speaking
 from ....parse.changes import Change
-from ....results import Event
 from ....text.events import LOOKING
 from ....web.live import live_view
 from ....web.views import View, view_of
-from ....wording import _, language, languages, listed, speaking
 from ...serve.command import open_server
 from ...serve.server import check_typed_size, file_route, read_body
 from ..scene import Command, Outlet, Scene, marks_over

@@ -7,12 +7,12 @@ from pathlib import Path
 import cv2
 
 from ....errors import BadInputError, UnavailableError
+from ....i18n import cause_of, listed
+from ....sources.frames import Source, for_ffmpeg
 from ....vision.arrays import Image
-from ....wording import cause_of, listed
 from ... import terminal
 from ...files import is_same_file
 from ..scene import Outlet, Scene
-from ..sources.frames import Source, for_ffmpeg
 
 # The encoders that every OpenCV wheel has.
 _CODECS = {".mp4": "mp4v", ".mkv": "mp4v", ".mov": "mp4v", ".avi": "MJPG"}

@@ -6,7 +6,7 @@ import sys
 
 import cv2
 
-from ....wording import _
+from ....i18n import _
 from ..keys import BACK, KEY_HELP, NEXT, QUIT, keys_in
 from ..scene import Command, Outlet, Scene
 

@@ -20,11 +20,11 @@ from hypothesis import strategies as st
 
 import tokivision
 from support import HEIC, ROOT, run
+from tokivision.api.results import ClockResult, Status
 from tokivision.commands.batch import command, job, ledger
 from tokivision.commands.batch.job import Annotated, Recipe
 from tokivision.commands.files import write_whole
 from tokivision.parse.styles import Style
-from tokivision.results import ClockResult, Status
 from tokivision.vision import picture
 
 # `batch shots --out out`, as version 0.1.0 left it. The pictures are from samples/.

@@ -21,10 +21,10 @@ from support import needs_program
 from tokivision.commands.serve import command
 from tokivision.commands.watch.outlets.page import Page
 from tokivision.commands.watch.session import Session
-from tokivision.commands.watch.sources.frames import Frame
 from tokivision.draw.shapes import YELLOW
 from tokivision.game.follow import Follower
 from tokivision.parse.changes import Change
+from tokivision.sources.frames import Frame
 from watching import DIGITS, events, needs_posix, stills, wait_for_text, watching
 
 

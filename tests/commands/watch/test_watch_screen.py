@@ -16,15 +16,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import needs_program
-from tokivision.commands.watch.corners import Box, clear_corner
+from tokivision.commands.watch.corners import clear_corner
 from tokivision.commands.watch.scene import Scene
-from tokivision.commands.watch.sources import screen
-from tokivision.commands.watch.sources.frames import Frame
 from tokivision.draw.floor import DrawnFloor
 from tokivision.errors import UnavailableError
 from tokivision.game.follow import Snapshot
 from tokivision.game.game import Game
 from tokivision.solver.rules import Position
+from tokivision.sources import screen
+from tokivision.sources.frames import Frame
+from tokivision.sources.screen import Box
 from tokivision.vision.clock.reading import Ring
 from watching import (
     DIGITS,

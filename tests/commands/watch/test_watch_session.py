@@ -12,10 +12,10 @@ from tokivision.commands.watch import folder, video
 from tokivision.commands.watch.keys import BACK, NEXT, QUIT, keys_in
 from tokivision.commands.watch.scene import Command, Outlet
 from tokivision.commands.watch.session import Session
-from tokivision.commands.watch.sources.frames import Frame
 from tokivision.commands.watch.video import watch_video
-from tokivision.game.clip import ClipFollower
 from tokivision.parse.changes import Change
+from tokivision.report.clip import ClipFollower
+from tokivision.sources.frames import Frame
 from watching import stills
 
 READ_AGAIN = Command(Change(again=True))

@@ -10,13 +10,13 @@ from benchmarks.clock_cases import verdict
 from covers import COVERS, covered
 from samples.looks import LOOKS
 from samples.stage import Stage
-from samples.tiles import labelled_tiles, varied
-from samples.training import examples
 from support import ROOT
 from tokivision import solve_image
 from tokivision.vision.clock.reading import DISC_RADIUS, on_floor, slot_bearings
 from tokivision.vision.clock.slots.network import WEIGHTS, Content, Oddity, run_network
 from tokivision.vision.geometry import project
+from training.rings import examples
+from training.tiles import labelled_tiles, varied
 
 DIGITS = (2, 4, 1, 3, 4, 3, 5, 2, 1, 4)
 ORDER = (4, 0, 8, 7, 9, 5, 2, 3, 6, 1)

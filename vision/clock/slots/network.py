@@ -1,4 +1,4 @@
-"""The small network that reads a tile. `python -m samples.fit` trains it, on renders alone."""
+"""The small network that reads a tile. `python -m training.network` trains it, on renders alone."""
 
 from enum import IntEnum
 from functools import cache

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, overload
 
-from .game.verdicts import (
+from ..game.verdicts import (
     BoardInDoubt,
     ClockVerdict,
     DisplayText,
@@ -16,12 +16,12 @@ from .game.verdicts import (
     Shown,
     Verdict,
 )
+from ..text import clock, frogs
+from ..text.audience import Audience
 from .results import ClockResult, Event, FrogsResult, LcdResult, Result, Slot, Status
-from .text import clock, frogs
-from .text.audience import Audience
 
 if TYPE_CHECKING:
-    from .vision.clock.reading import ClockReading
+    from ..vision.clock.reading import ClockReading
 
 _STATUSES = {
     Outcome.WINS: Status.SOLVED,
@@ -71,7 +71,7 @@ def result_of(verdict: Verdict, audience: Audience, source: str | None = None) -
 
 
 def event_of(event: GameEvent, source: str | None = None) -> Event:
-    from .text import events  # A typed clock need not wait for it.
+    from ..text import events  # A typed clock need not wait for it.
 
     verdict = event.verdict
     # Once a clock is followed, its status is as for a typed one.
@@ -122,6 +122,6 @@ def _slots(reading: "ClockReading | None") -> tuple[Slot, ...] | None:
 def _explanation(verdict: ClockVerdict) -> tuple[str, ...] | None:
     if not verdict.explanation:
         return None
-    from .text.explain import explanation  # It is slow to load, and seldom wanted.
+    from ..text.explain import explanation  # It is slow to load, and seldom wanted.
 
     return tuple(explanation(verdict))

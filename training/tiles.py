@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from samples.colours import hue_turn
+from samples.paint import clouds, fading, to_bytes
 from tokivision.vision.arrays import Array
 from tokivision.vision.clock.crop import Crop
 from tokivision.vision.clock.reading import DISC_RADIUS, on_floor, slot_bearings
@@ -14,9 +16,7 @@ from tokivision.vision.clock.slots.network import LOOK_FLOOR, Content, Oddity
 from tokivision.vision.clock.slots.tiles import TILE_SIZE, TILE_STEP, cut_tiles, tile_axes
 from tokivision.vision.geometry import place, project, turn
 
-from .colours import hue_turn
-from .paint import clouds, fading, to_bytes
-from .training import Example, examples
+from .rings import Example, examples
 
 # Tiles are cut this many pixels wider on each side, so that training can shift them.
 MARGIN = 1

@@ -1,7 +1,7 @@
 """What a player is told about a report before she sends it."""
 
-from ..game.report import Report
-from ..wording import _, ngettext
+from ..i18n import _, ngettext
+from .archive import Report
 
 
 def report_notes(report: Report) -> list[str]:

@@ -1,4 +1,4 @@
-"""Sentences in the reader's language. Each language is one gettext catalogue in text/languages.
+"""Sentences in the reader's language. Each language is one gettext catalogue in languages/.
 
 A message is a whole sentence with named fields, as in _("Wrote {path}", path=path).
 """
@@ -13,7 +13,7 @@ from functools import cache, reduce
 from pathlib import Path
 
 ENGLISH = "en"
-CATALOGUES = Path(__file__).parent / "text" / "languages"
+CATALOGUES = Path(__file__).parent / "languages"
 # Enough to recognise what was typed, and short enough to keep a message on one line.
 _QUOTE_LENGTH = 40
 # A keyword of a .po file, with the strings that follow it.

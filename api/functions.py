@@ -6,20 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING
 
-from .errors import BadInputError
-from .game.clock import ClockOptions, decide_digits
-from .game.frogs import decide_board
-from .game.verdicts import NoClock
-from .parse.corrections import Corrections, parse_setting
-from .parse.styles import parse_language, parse_style
+from ..errors import BadInputError
+from ..game.clock import ClockOptions, decide_digits
+from ..game.frogs import decide_board
+from ..game.verdicts import NoClock
+from ..i18n import speaking
+from ..parse.corrections import Corrections, parse_setting
+from ..parse.styles import parse_language, parse_style
+from ..text.audience import Audience
 from .publish import event_of, result_of
 from .results import ClockResult, Event, FrogsResult, LcdResult
-from .text.audience import Audience
-from .wording import speaking
 
 if TYPE_CHECKING:
-    from .vision.arrays import Image
-    from .vision.picture import Source
+    from ..vision.arrays import Image
+    from ..vision.picture import Source
 
 
 def solve_digits(
@@ -65,9 +65,9 @@ def solve_image(
     with None for a cleared slot. `as_read` takes each doubtful slot's best guess. The rest are as
     for `solve_digits`.
     """
-    from .game.picture import read_any_clock
-    from .game.reading import decide_reading
-    from .vision import picture
+    from ..game.picture import read_any_clock
+    from ..game.reading import decide_reading
+    from ..vision import picture
 
     options = ClockOptions(
         all_orders=all_orders, played=played, labels=labels, explain=explain, shortest=shortest
@@ -100,10 +100,10 @@ def annotate(
     are as for `solve_image`, though `all_orders` and `explain` add nothing to a picture. With
     nothing to mark, it is a plain copy. It warns if the system has no font for the words.
     """
-    from .draw.annotation import annotated
-    from .draw.lettering import font_notice
-    from .game.picture import decide_any_picture
-    from .vision import picture
+    from ..draw.annotation import annotated
+    from ..draw.lettering import font_notice
+    from ..game.picture import decide_any_picture
+    from ..vision import picture
 
     options = ClockOptions(played=played, labels=labels, shortest=shortest)
     with speaking(parse_language(lang)):
@@ -127,8 +127,8 @@ def follow(
 
     Frames are taken only as events are asked for, so they may come from a live source.
     """
-    from .game.follow import Follower
-    from .vision import picture
+    from ..game.follow import Follower
+    from ..vision import picture
 
     if not (isinstance(rate, Real) and 0 < rate < math.inf):
         raise BadInputError(f"The rate is {rate!r}: it must be a number of frames a second.")
@@ -160,8 +160,8 @@ def solve_frogs_photo(
     source: "Source", *, rules: str = "hp35s", hint: bool = False, lang: str = "en"
 ) -> FrogsResult:
     """Read and solve Leapfrogs from a photo of an HP 35s, given as for `solve_image`."""
-    from .game.calculator import decide_calculator_photo
-    from .vision import picture
+    from ..game.calculator import decide_calculator_photo
+    from ..vision import picture
 
     with speaking(parse_language(lang)):
         verdict = decide_calculator_photo(picture.load(source), rules=rules, hint=hint)
@@ -170,8 +170,8 @@ def solve_frogs_photo(
 
 def read_lcd(source: "Source", *, lang: str = "en") -> LcdResult:
     """The two lines of an HP 35s display, from a photo given as for `solve_image`."""
-    from .game.calculator import decide_display_text
-    from .vision import picture
+    from ..game.calculator import decide_display_text
+    from ..vision import picture
 
     with speaking(parse_language(lang)):
         verdict = decide_display_text(picture.load(source))

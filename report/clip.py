@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ..game.follow import Follower
+from ..game.verdicts import GameEvent
 from ..parse.changes import Change
 from ..vision import picture
 from ..vision.arrays import Image
-from .excerpts import Look, around_ring, cut
-from .follow import Follower
-from .report import MAX_FRAMES, Facts, Report, event_facts, truth_of
-from .verdicts import GameEvent
+from ..vision.crops import around_ring
+from .archive import MAX_FRAMES, Facts, Report, event_facts, truth_of
+from .excerpts import Look, cut
 
 # A clock is shrunk to this many pixels, which is still more than the tracker uses.
 _LONGEST_SIDE = 640

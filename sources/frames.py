@@ -10,10 +10,10 @@ from typing import Protocol
 
 import cv2
 
-from ....errors import BadInputError
-from ....vision.arrays import Image
-from ....wording import _, series
-from ... import terminal
+from ..errors import BadInputError
+from ..i18n import _, series
+from ..vision.arrays import Image
+from . import notices
 
 # Frames a second: the game's own rate.
 USUAL_RATE = 30.0
@@ -87,7 +87,7 @@ class VideoFile:
             # A bare stream has no time stamps.
             seconds = stamp if stamp > seconds else seconds + 1 / self.rate
             if number > last + 1:
-                terminal.warn(
+                notices.warn(
                     "{name} is damaged near {seconds:.1f} s. Reading on.",
                     name=self.name,
                     seconds=seconds,
@@ -102,7 +102,7 @@ class VideoFile:
         declared = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         length = declared / self.rate
         if frames < declared and seconds < length - _LENGTH_SLACK and self._stored() < declared:
-            terminal.warn(
+            notices.warn(
                 "{name} may have been cut short: its picture ends at {seconds:.1f} s of"
                 " {length:.1f} s.",
                 name=self.name,
@@ -127,7 +127,7 @@ def announce_mode(name: str, image: Image, capture: cv2.VideoCapture) -> None:
         details.append(code.decode())
     if 1 <= (rate := capture.get(cv2.CAP_PROP_FPS)) <= 240:
         details.append(_("{rate:.4g} frames a second", rate=rate))
-    terminal.warn("Watching {name}: {mode}.", name=name, mode=series(details))
+    notices.warn("Watching {name}: {mode}.", name=name, mode=series(details))
 
 
 def for_ffmpeg(path: Path) -> str:

@@ -15,16 +15,17 @@ from typing import Any, NamedTuple
 
 from .. import __version__
 from ..errors import BadInputError
+from ..game.board import BoardGame
+from ..game.calculator import decide_display
+from ..game.follow import Follower
+from ..game.game import Game
+from ..game.picture import read_any_clock
+from ..game.reading import decide_reading
+from ..game.verdicts import BoardInDoubt, FrogsVerdict, GameEvent
 from ..vision.arrays import Image
+from ..vision.crops import Box, around_display, around_ring
 from ..vision.lcd.read import read_display
-from .board import BoardGame
-from .calculator import decide_display
-from .excerpts import Box, Look, around_display, around_ring, cut, png
-from .follow import Follower
-from .game import Game
-from .picture import read_any_clock
-from .reading import decide_reading
-from .verdicts import BoardInDoubt, FrogsVerdict, GameEvent
+from .excerpts import Look, cut, png
 
 VERSION = 1
 INDEX = "report.json"

@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 import cv2
 
-from ....errors import BadInputError, UnavailableError
-from ....vision import picture
-from ....wording import N_
-from ...files import VIDEO_SUFFIXES
+from ..errors import BadInputError, UnavailableError
+from ..i18n import N_
+from ..parse.arguments import VIDEO_SUFFIXES
+from ..vision import picture
 from .devices import device_source
 from .drivers import Driver, Size
 from .frames import Source, VideoFile, for_ffmpeg

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ....wording import N_, _, sentences
+from ..i18n import N_, _, sentences
 from .frames import Frame, Source
 from .screen import Screen
 

@@ -18,11 +18,11 @@ from tokivision.commands.watch.command import watch
 from tokivision.commands.watch.outlets import recorder, window
 from tokivision.commands.watch.outlets.recorder import Recorder
 from tokivision.commands.watch.scene import Scene
-from tokivision.commands.watch.sources import devices
-from tokivision.commands.watch.sources.choose import choose_source
-from tokivision.commands.watch.sources.drivers import DRIVERS
-from tokivision.commands.watch.sources.frames import Frame
 from tokivision.errors import BadInputError, UnavailableError
+from tokivision.sources import devices
+from tokivision.sources.choose import choose_source
+from tokivision.sources.drivers import DRIVERS
+from tokivision.sources.frames import Frame
 from tokivision.vision import picture
 from watching import stills
 

@@ -12,12 +12,13 @@ import cv2
 import numpy as np
 import pytest
 
-from samples.drivers import V4L2, AVFoundation, Card, DirectShow, MediaFoundation
-from tokivision.commands.watch.sources import devices
-from tokivision.commands.watch.sources.choose import choose_source
-from tokivision.commands.watch.sources.drivers import DRIVERS, choose_driver
-from tokivision.commands.watch.sources.stream import Patience, Stream
+from fakes.drivers import V4L2, AVFoundation, Card, DirectShow, MediaFoundation
+from tokivision.commands.watch.devices import list_devices
 from tokivision.errors import BadInputError, UnavailableError
+from tokivision.sources import devices
+from tokivision.sources.choose import choose_source
+from tokivision.sources.drivers import DRIVERS, choose_driver
+from tokivision.sources.stream import Patience, Stream
 
 STAND_INS = {
     cv2.CAP_DSHOW: DirectShow,
@@ -69,11 +70,11 @@ def take(items):
 
 def test_devices_are_listed_by_name_in_spite_of_a_bad_one(plugged, capsys):
     plugged += [CARD, OBS, OSError("broken")]
-    assert devices.list_devices(as_json=False) == 0
+    assert list_devices(as_json=False) == 0
     printed = capsys.readouterr()
     assert printed.out == "0: OBS Virtual Camera\n2: USB Video\n"
     assert "broken" in printed.err
-    devices.list_devices(as_json=True)
+    list_devices(as_json=True)
     last = json.loads(capsys.readouterr().out.splitlines()[-1])
     assert last == {"schema": 1, "index": 2, "name": "USB Video", "path": "card-path"}
 

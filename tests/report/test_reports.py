@@ -24,14 +24,14 @@ from tokivision.commands.watch import saving
 from tokivision.commands.watch.keys import keys_in
 from tokivision.commands.watch.scene import Outlet
 from tokivision.commands.watch.session import Session
-from tokivision.commands.watch.sources.frames import Frame
 from tokivision.errors import BadInputError
-from tokivision.game import clip, excerpts
-from tokivision.game.clip import ClipFollower
-from tokivision.game.report import gist, report_on_still
 from tokivision.parse.changes import Change
-from tokivision.text.report import report_notes
-from tokivision.vision import picture
+from tokivision.report import clip, excerpts
+from tokivision.report.archive import gist, report_on_still
+from tokivision.report.clip import ClipFollower
+from tokivision.report.notes import report_notes
+from tokivision.sources.frames import Frame
+from tokivision.vision import crops, picture
 from watching import DIGITS, stills
 
 REPORTS = ROOT / "tests/reports"
@@ -117,7 +117,7 @@ def test_a_picture_with_no_puzzle_is_taken_only_when_asked():
 
 
 def test_a_crop_that_changes_the_result_is_told(monkeypatch, capsys):
-    monkeypatch.setattr(excerpts, "_REACH", -1)
+    monkeypatch.setattr(crops, "_REACH", -1)
     cv2.imwrite("a.png", stills()["new"])
     make("a.png")
     assert "changed the result" in capsys.readouterr().err

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import cv2
 
-from ....errors import BadInputError
-from ....wording import listed
+from ..errors import BadInputError
+from ..i18n import listed
 
 Size = tuple[int, int]
 

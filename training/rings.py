@@ -11,21 +11,20 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from samples import clutter, colours, conditions
+from samples.camera import low_camera
+from samples.clock import deal
+from samples.disc import HUES, DiscStyle
+from samples.looks import Appearance, Look
+from samples.paint import clouds, colour
+from samples.phone import GAMMA, Phone
+from samples.stage import Stage
 from tokivision.vision.arrays import Array, Image
 from tokivision.vision.clock.crop import Crop
 from tokivision.vision.clock.reading import DISC_RADIUS, on_floor, slot_bearings
 from tokivision.vision.clock.slots.light import measure_light
 from tokivision.vision.clock.slots.network import Content
 from tokivision.vision.geometry import place, project, rescaling, turn
-
-from . import clutter, colours, conditions
-from .camera import low_camera
-from .clock import deal
-from .disc import HUES, DiscStyle
-from .looks import Appearance, Look
-from .paint import clouds, colour
-from .phone import GAMMA, Phone
-from .stage import Stage
 
 _SIZE = (800, 450)
 # Building a stage costs as much as several pictures of it, so each is used this many times.

@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from typing import Any, Self
 
-from .errors import TokivisionError, UnavailableError
-from .wording import english
+from ..errors import TokivisionError, UnavailableError
+from ..i18n import english
 
 SCHEMA = 1
 

@@ -1,4 +1,4 @@
-"""Train the slot reader on renders, and rewrite its weights: `python -m samples.fit`.
+"""Train the slot reader on renders, and rewrite its weights: `python -m training.network`.
 
 It needs the `train` extra. Nothing else does, so the checks run without PyTorch.
 """

@@ -10,9 +10,9 @@ from queue import Empty, SimpleQueue
 
 import cv2
 
-from ....errors import UnavailableError
-from ....wording import _, sentences
-from ... import terminal
+from ..errors import UnavailableError
+from ..i18n import _, sentences
+from . import notices
 from .frames import POLL_SECONDS, USUAL_RATE, Frame, Wanted, announce_mode
 
 # After this many seconds without a frame, the signal counts as lost.
@@ -57,7 +57,7 @@ class Stream:
         self._delivered = self._lost = False
 
     def frames(self, wanted: Wanted) -> Generator[Frame | None]:
-        terminal.warn("Opening {name}...", name=self.name)
+        notices.warn("Opening {name}...", name=self.name)
         self._began, in_language = time.monotonic(), contextvars.copy_context().run
         reader = threading.Thread(
             target=in_language, args=[self._keep_reading, wanted], daemon=True
@@ -96,7 +96,7 @@ class Stream:
             raise UnavailableError(sentences(fault, _(patience.if_silent)))
         if self._delivered and seconds > _SILENCE and not self._lost:
             self._lost = True
-            terminal.warn(
+            notices.warn(
                 "The signal from {name} is lost. Waiting for it to return.", name=self.name
             )
 

@@ -3,23 +3,31 @@
 import re
 import time
 from collections.abc import Generator, Iterator
+from typing import NamedTuple
 
 import cv2
 import mss
 import numpy as np
 from mss.models import Monitor
 
-from ....errors import UnavailableError
-from ....vision.arrays import Image
-from ....wording import _, cause_of, ngettext
-from ... import terminal
-from ..corners import Box
+from ..errors import UnavailableError
+from ..i18n import _, cause_of, ngettext
+from ..vision.arrays import Image
+from . import notices
 from .frames import POLL_SECONDS, USUAL_RATE, Frame, Wanted
 
 # mss lists the monitors once, and a game may change the resolution, so it is opened this often.
 _SECONDS_OPEN = 5.0
 # A window that has been moved or hidden may take this many seconds to fade from the screen.
 _FADES = 1.0
+
+
+class Box(NamedTuple):
+    """A square, in a frame's pixels."""
+
+    left: int
+    top: int
+    side: int
 
 
 class Screen:
@@ -60,7 +68,7 @@ class Screen:
                         "The screen cannot be captured: {cause}.", cause=cause_of(error)
                     ) from error
                 if not interrupted:
-                    terminal.warn(_("The screen cannot be captured now. Is it locked? Waiting."))
+                    notices.warn(_("The screen cannot be captured now. Is it locked? Waiting."))
                 interrupted = True
                 time.sleep(POLL_SECONDS)
                 yield None
@@ -77,7 +85,7 @@ class Screen:
                 )
             if (area := desktop.monitors[self._number]) != self.area:
                 self.area, mode = area, f"{area['width']}x{area['height']}"
-                terminal.warn("Watching {name}: {mode}.", name=self.name, mode=mode)
+                notices.warn("Watching {name}: {mode}.", name=self.name, mode=mode)
             while time.monotonic() < until:
                 yield desktop
 

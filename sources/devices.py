@@ -5,16 +5,15 @@ import re
 import time
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import cv2
 import cv2_enumerate_cameras
 
-from ....errors import BadInputError, UnavailableError
-from ....results import SCHEMA
-from ....wording import N_, _, listed, quoted, sentences
-from ... import terminal
-from .drivers import Driver, Size, choose_driver
+from ..errors import BadInputError, UnavailableError
+from ..i18n import N_, _, listed, quoted, sentences
+from . import notices
+from .drivers import Driver, Size
 from .stream import Patience, Stream
 
 # The consoles draw the game at this size. Left to itself, a driver picks 640x480.
@@ -29,7 +28,7 @@ _PATIENCE = Patience(
 _PERMISSION_ATTEMPTS = 10
 # This many seconds pass between attempts.
 _PERMISSION_PAUSE = 3.0
-_NO_DEVICE = N_(
+NO_DEVICE = N_(
     "No capture device was found. Plug one in; `tokivision watch` also takes `screen`, a video or"
     " a folder."
 )
@@ -45,18 +44,6 @@ class Device:
         return f"{self.index}: {self.name}"
 
 
-def list_devices(*, as_json: bool) -> int:
-    devices = find_devices(choose_driver(None))
-    for device in devices:
-        if as_json:
-            terminal.say_json({"schema": SCHEMA} | asdict(device))
-        else:
-            terminal.say(str(device))
-    if not devices:
-        terminal.warn(_(_NO_DEVICE))
-    return 0
-
-
 def find_devices(driver: Driver) -> list[Device]:
     """No device is opened for capture, so one that is busy or broken does not hide the rest."""
     devices = []
@@ -65,9 +52,7 @@ def find_devices(driver: Driver) -> list[Device]:
             name = (camera.name or "").strip() or f"Device {camera.index}"
             devices.append(Device(camera.index, name, camera.path or None))
     except (OSError, ValueError, RuntimeError) as error:
-        terminal.warn(
-            "A device could not be listed, so the list may be short: {cause}", cause=error
-        )
+        notices.warn("A device could not be listed, so the list may be short: {cause}", cause=error)
     return sorted(devices, key=lambda device: device.index)
 
 
@@ -80,7 +65,7 @@ def choose_device(wanted: str | None, devices: Sequence[Device]) -> Device:
         choices = (_('{index} for "{name}"', index=each.index, name=each.name) for each in matches)
         raise BadInputError("Say which device to watch: {choices}.", choices=listed(choices, "or"))
     if wanted is None:
-        raise UnavailableError(_(_NO_DEVICE))
+        raise UnavailableError(_(NO_DEVICE))
     unknown = _("No capture device, file or folder is called {name}.", name=quoted(wanted))
     there = (
         _("There is {devices}.", devices=listed(devices)) if devices else _("None is plugged in.")
@@ -101,7 +86,7 @@ def device_source(wanted: str | None, driver: Driver, size: Size | None) -> Stre
         if now is None:
             return cv2.VideoCapture()
         if now.path != device.path:
-            terminal.warn(
+            notices.warn(
                 "{name} has gone. Taking device {index}, of the same name.",
                 name=device.name,
                 index=now.index,
@@ -136,7 +121,7 @@ def _await_permission(device: Device, driver: Driver) -> None:
         if opened:
             return
         if attempt == 0:
-            terminal.warn(_("If macOS asks whether this terminal may use the camera, allow it."))
+            notices.warn(_("If macOS asks whether this terminal may use the camera, allow it."))
         time.sleep(_PERMISSION_PAUSE)
     raise UnavailableError(
         "Could not open {name}. Allow your terminal to use the camera, under System Settings >"

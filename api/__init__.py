@@ -1,0 +1,1 @@
+"""What is public: the functions, their results, and the result of a verdict."""

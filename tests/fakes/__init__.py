@@ -1,0 +1,1 @@
+"""Stand-ins for devices and services that the tests cannot have."""
