@@ -40,6 +40,7 @@ class Lock:
         """The look that later ones are dimmer or softer than."""
         self._seen: Observation | None = self._usual
         self._referee = Referee(Position(reading.digits, reading.hands))
+        self._played: tuple[int, ...] = ()
         self._trusted = np.array([slot.is_trusted for slot in reading.slots])
 
     @property
@@ -101,10 +102,14 @@ class Lock:
         if moves := self._referee.weigh(seen, seconds):
             self._aligner.remember()
             self._usual = seen
+            self._played += moves
         return moves
 
     def assume(self, position: Position) -> None:
         self._referee.assume(position)
+
+    def correct(self, digits: tuple[int | None, ...]) -> None:
+        self.assume(Position(digits, self._reading.hands).after(*self._played))
 
     def accept_picture(self) -> None:
         """The latest look could be read, so the camera is softer or darker, and it is no pause."""

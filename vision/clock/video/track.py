@@ -58,6 +58,8 @@ class Moved:
     """Legal moves, in order: more than one if the clock was hidden for a while."""
 
     slots: tuple[int, ...]
+    undone: int = 0
+    """How many of the moves that were reported before were wrong. These come in their place."""
 
 
 Change = Locked | InDoubt | HandsFound | Moved
@@ -81,6 +83,16 @@ class Tracker:
     def saw_sharply(self) -> bool:
         """Whether the latest frame was looked at, and is a good picture of the locked clock."""
         return self._sharp == self._explained == self._now and not self._sightings
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the latest frame shows the position after the moves that were reported."""
+        return bool(self._lock and self._explained == self._looked and not self._sightings)
+
+    @property
+    def histories(self) -> tuple[tuple[int, ...], ...]:
+        """The runs of further moves between which it cannot choose. Usually there are none."""
+        return ()
 
     @property
     def newcomer(self) -> Ring | None:
@@ -130,6 +142,11 @@ class Tracker:
         """Follow the locked clock from this position, as when the player corrects a digit."""
         if self._lock:
             self._lock.assume(position)
+
+    def correct(self, digits: tuple[int | None, ...]) -> None:
+        """Take the player's word for the digits of the locked clock's opening."""
+        if self._lock:
+            self._lock.correct(digits)
 
     def lock_on(self, reading: ClockReading, image: Image) -> None:
         """Follow the clock that this picture shows."""
