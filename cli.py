@@ -14,7 +14,7 @@ from . import __version__
 from .api.results import ClockResult, FrogsResult, LcdResult, Result
 from .commands import terminal
 from .commands.inputs import Inputs
-from .commands.output import PictureOptions
+from .commands.output import Destination
 from .commands.patterns import expanded_for_windows
 from .errors import BadInputError, TokivisionError
 from .game.clock import MAX_ORDERS, ClockOptions
@@ -22,7 +22,7 @@ from .i18n import _, language, speaking
 from .parse.arguments import CLIPBOARD, named_files
 from .parse.boards import OPENING
 from .parse.corrections import Corrections, parse_settings
-from .parse.styles import Style, parse_language
+from .parse.styles import Format, PictureOptions, Style, Theme, parse_language
 from .solver.frogs import Rules
 
 # What a shell reports for a program stopped by Ctrl-C, and by a closed pipe.
@@ -67,7 +67,9 @@ Played = Annotated[
 Labels = Annotated[
     str | None,
     typer.Option(
-        metavar="NAMES", help='Name the slots: "abcde", "top,right,...", or "numbers" for 1, 2, 3.'
+        metavar="NAMES",
+        help='Name the slots: "abcde", "top,right,...", or "numbers" for 1, 2, 3.'
+        ' With "none", a picture shows only the steps.',
     ),
 ]
 Shortest = Annotated[
@@ -78,10 +80,28 @@ PictureStyle = Annotated[
     typer.Option(
         case_sensitive=False,
         help="full: tags, arrows and the digits as read. steps: only tags, at the input's size."
-        " diagram: a clean ring.",
+        " diagram: a clean drawing. animated: a GIF or WebP, with a frame for each step.",
     ),
 ]
-Crop = Annotated[bool, typer.Option("--crop", help="Draw on the puzzle and a margin alone.")]
+PictureTheme = Annotated[
+    Theme,
+    typer.Option(case_sensitive=False, help="The colours of a diagram, and round a picture."),
+]
+Crop = Annotated[
+    bool | None,
+    typer.Option(
+        "--crop/--no-crop",
+        help="Keep only the puzzle, or the whole picture. With neither, a picture is cropped if"
+        " the puzzle is a small part of it.",
+    ),
+]
+PictureFormat = Annotated[
+    Format | None,
+    typer.Option("--format", case_sensitive=False, help="The kind of file, if not the input's."),
+]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file that tokivision did not write.")
+]
 Explain = Annotated[bool, typer.Option("--explain", help="Show how to work it out by hand.")]
 FrogRules = Annotated[
     Rules,
@@ -174,7 +194,10 @@ def solve(
     no_image: NoImage = False,
     show: Show = False,
     style: PictureStyle = Style.FULL,
-    crop: Crop = False,
+    theme: PictureTheme = Theme.DARK,
+    crop: Crop = None,
+    file_format: PictureFormat = None,
+    force: Force = False,
     any_puzzle: Annotated[bool, typer.Option(_ANY_PUZZLE, hidden=True)] = False,
     debug: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a picture of each stage of reading.")
@@ -204,7 +227,8 @@ def solve(
         ClockOptions(
             all_orders=all_orders, played=played, labels=labels, explain=explain, shortest=shortest
         ),
-        PictureOptions(out, no_image, show, style, crop),
+        PictureOptions(style, labels, theme, crop, file_format),
+        Destination(out, no_image, show, force),
         calculators_too=any_puzzle,
         debug=debug,
         as_json=as_json,
@@ -225,6 +249,11 @@ def frogs(
     out: Out = None,
     no_image: NoImage = False,
     show: Show = False,
+    style: PictureStyle = Style.FULL,
+    theme: PictureTheme = Theme.DARK,
+    crop: Crop = None,
+    file_format: PictureFormat = None,
+    force: Force = False,
     lang: Lang = None,
     as_json: AsJson = False,
 ) -> int:
@@ -240,8 +269,9 @@ def frogs(
     from .commands.solve import frogs
 
     given = _inputs(inputs, clipboard=clipboard)
-    pictures = PictureOptions(out, no_image, show)
-    return frogs(given, pictures, rules=rules, hint=hint, as_json=as_json)
+    pictures = PictureOptions(style, None, theme, crop, file_format)
+    destination = Destination(out, no_image, show, force)
+    return frogs(given, pictures, destination, rules=rules, hint=hint, as_json=as_json)
 
 
 @app.command()
@@ -380,7 +410,7 @@ def batch(
     style: PictureStyle = Style.FULL,
     labels: Labels = None,
     shortest: Shortest = False,
-    crop: Crop = False,
+    crop: Crop = None,
     force: Annotated[bool, typer.Option("--force", help="Do finished pictures again.")] = False,
     prune: Annotated[
         bool, typer.Option("--prune", help="Remove the copies of pictures not in this run.")
@@ -400,7 +430,7 @@ def batch(
     from .commands.batch.command import batch
     from .commands.batch.job import Recipe
 
-    recipe = Recipe(style, labels, shortest, crop, language())
+    recipe = Recipe(style, labels, shortest, bool(crop), language())
     return batch(paths, out, recipe, jobs=jobs, force=force, prune=prune, as_json=as_json)
 
 

@@ -12,7 +12,7 @@ from ..game.frogs import decide_board
 from ..game.verdicts import NoClock
 from ..i18n import speaking
 from ..parse.corrections import Corrections, parse_setting
-from ..parse.styles import parse_language, parse_style
+from ..parse.styles import PictureOptions, Style, parse_choice, parse_language
 from ..text.audience import Audience
 from .publish import event_of, result_of
 from .results import ClockResult, Event, FrogsResult, LcdResult
@@ -100,16 +100,16 @@ def annotate(
     are as for `solve_image`, though `all_orders` and `explain` add nothing to a picture. With
     nothing to mark, it is a plain copy. It warns if the system has no font for the words.
     """
-    from ..draw.annotation import annotated
+    from ..draw.annotation import still
     from ..draw.lettering import font_notice
     from ..game.picture import decide_any_picture
     from ..vision import picture
 
     options = ClockOptions(played=played, labels=labels, shortest=shortest)
     with speaking(parse_language(lang)):
-        chosen, told = parse_style(style), _corrections(corrections, count, as_read=as_read)
+        chosen, told = parse_choice(Style, style), _corrections(corrections, count, as_read=as_read)
         verdict = decide_any_picture(image := picture.load(source), told, options)
-        drawn = annotated(verdict, image, chosen, crop=crop)
+        drawn = still(verdict, image, PictureOptions(chosen, crop=crop))
         if notice := font_notice(getattr(verdict, "labels", ())):
             warnings.warn(notice, stacklevel=2)
     return image.copy() if drawn is None else drawn

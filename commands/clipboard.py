@@ -28,6 +28,12 @@ def clipboard_content() -> Image | str:
     return picture.load(content[0])
 
 
+def copied_files() -> list[str]:
+    with decoding(_("the clipboard")):
+        content = _copied_picture()
+    return content if isinstance(content, list) else []
+
+
 def _copied_text() -> str:
     try:
         return pyperclip.paste().strip()

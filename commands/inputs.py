@@ -3,6 +3,9 @@
 import codecs
 import os
 import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import BadInputError
@@ -36,9 +39,7 @@ def load(name: str) -> "Image | str":
         if name.lower().endswith(VIDEO_SUFFIXES):
             raise BadInputError("{name}: a video. Give it to `tokivision watch`.", name=name)
         return picture.load(name)
-    if sys.stdin is None or sys.stdin.isatty():
-        raise BadInputError(_("standard input: nothing is piped in."))
-    data = sys.stdin.buffer.read(picture.MAX_BYTES + 1)
+    data = _piped()
     text = data[:MAX_TYPED_BYTES].decode("utf-8-sig", "replace")
     # Every picture format has bytes near its start that text does not.
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -49,3 +50,40 @@ def load(name: str) -> "Image | str":
     if "\ufffd" in text:
         raise BadInputError(_("standard input: the text is not UTF-8."))
     return text
+
+
+def reads_from(name: str, path: Path) -> bool:
+    """Whether an input, as the command was given it, is the file at this path."""
+    if name == STANDARD_INPUT:
+        # A pipe does not say where its bytes came from, so the contents are compared.
+        with suppress(OSError):
+            return path.stat().st_size == len(_piped()) > 0 and path.read_bytes() == _piped()
+    for each in _paths_named_by(name):
+        with suppress(OSError, ValueError):
+            if path.samefile(each):
+                return True
+    return False
+
+
+def _paths_named_by(name: str) -> list[str]:
+    if name == CLIPBOARD:
+        from .clipboard import copied_files
+
+        return copied_files()
+    if not name.lower().startswith("file:"):
+        return [name]
+    from urllib.parse import urlsplit
+    from urllib.request import url2pathname
+
+    # FFmpeg takes all that follows the colon as a path, where others decode an address.
+    rest = name.partition(":")[2]
+    return [name, rest, rest.removeprefix("//"), url2pathname(urlsplit(name).path)]
+
+
+@cache
+def _piped() -> bytes:
+    from ..vision.picture import MAX_BYTES
+
+    if sys.stdin is None or sys.stdin.isatty():
+        raise BadInputError(_("standard input: nothing is piped in."))
+    return sys.stdin.buffer.read(MAX_BYTES + 1)

@@ -2,8 +2,6 @@
 
 import os
 import sys
-import tempfile
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -16,10 +14,11 @@ from ..game.verdicts import ClockVerdict, Verdict
 from ..i18n import _
 from ..parse.arguments import CLIPBOARD, STANDARD_INPUT
 from ..parse.corrections import NO_CORRECTIONS, Corrections
-from ..parse.styles import Style
+from ..parse.styles import SVG, WRITABLE_SUFFIXES, PictureOptions, Style
 from . import terminal
-from .files import is_folder, is_same_file, save, solved_name
+from .files import check_writable, free_name, is_folder, numbered, save, solved_name
 from .inputs import Inputs
+from .signature import signed
 
 if TYPE_CHECKING:
     from ..vision.arrays import Image
@@ -27,14 +26,13 @@ if TYPE_CHECKING:
 ResultT = TypeVar("ResultT", bound=Result)
 
 
-class PictureOptions(NamedTuple):
-    """--out, --no-image, --show, --style and --crop."""
+class Destination(NamedTuple):
+    """--out, --no-image, --show and --force."""
 
     out: str | None = None
     skip: bool = False
     show: bool = False
-    style: Style = Style.FULL
-    crop: bool = False
+    force: bool = False
 
 
 def open_in_viewer(path: Path) -> bool:
@@ -49,50 +47,61 @@ def open_in_viewer(path: Path) -> bool:
 
 
 class PictureWriter:
-    """Writes one command's pictures. A failure costs only the picture, never the answer."""
+    """Writes one command's pictures.
+
+    A wrong --out is refused at once. A later failure costs only the picture, never the answer.
+    """
 
     def __init__(
         self,
+        destination: Destination,
         options: PictureOptions,
         inputs: Inputs,
         corrections: Corrections = NO_CORRECTIONS,
     ) -> None:
-        self._options, self._corrections = options, corrections
+        self._destination, self._corrections = destination, corrections
         self._inputs = [] if isinstance(inputs, str) else inputs
-        self._names: Counter[str] = Counter()
-        if options.out == STANDARD_INPUT:
+        self._used_names: set[str] = set()
+        out = None if destination.skip else destination.out
+        if out == STANDARD_INPUT:
             raise BadInputError(
                 _("--out takes a file or a folder: standard output is for the answer.")
             )
-        if len(self._inputs) > 1 and options.out and not is_folder(options.out):
-            raise BadInputError(
-                "--out {out}: several pictures need a folder, as in out/.", out=options.out
-            )
+        self._file = _named_file(out, options) if out and not is_folder(out) else None
+        options.check(self._file.suffix if self._file else None)
+        self._options = options
+        if self._file and len(self._inputs) > 1:
+            raise BadInputError("--out {out}: several pictures need a folder, as in out/.", out=out)
+        if self._file:
+            check_writable(self._file, self._inputs, force=destination.force)
 
     def deliver(self, result: ResultT, verdict: Verdict, image: "Image | None") -> ResultT:
         """Write and show the picture, and name it in the result.
 
-        A typed puzzle has no image. Its diagram is drawn only if --out or --show asks for it.
+        A typed puzzle has no image. Its diagram is drawn only if an option asks for a picture.
         """
-        options = self._options
-        kept = not options.skip and (image is not None or options.out is not None)
-        if not kept and not options.show:
+        out, skip, show, _force = self._destination
+        is_asked_for = (
+            out is not None or self._options.format or self._options.style is Style.ANIMATED
+        )
+        kept = not skip and (image is not None or is_asked_for)
+        if not kept and not show:
             return result
-        from ..draw.annotation import SVG, annotated_file
+        from ..draw.annotation import annotated_file
         from ..draw.lettering import font_notice
 
-        out = options.out if kept else tempfile.mkdtemp(prefix="tokivision-")
-        path = _destination(self._unique(_as_file(result.source)), out)
-        suffix = path.suffix.lower()
-        if not (data := annotated_file(verdict, image, options.style, suffix, crop=options.crop)):
+        path = self._file or Path(
+            (out or "") if kept else _temporary_folder(), self._new_name(_as_file(result.source))
+        )
+        if not (data := annotated_file(verdict, image, self._options, path.suffix)):
             return result
-        if suffix != SVG and (notice := font_notice(getattr(verdict, "labels", ()))):
+        if path.suffix.lower() != SVG and (notice := font_notice(getattr(verdict, "labels", ()))):
             terminal.warn_once(notice)
         if self._corrections != NO_CORRECTIONS and isinstance(verdict, ClockVerdict):
-            path = self._told_to_batch(result.source, verdict, path, data)
+            path = self._told_to_batch(result.source, verdict, path, signed(data))
         if not self._write(path, data):
             return result
-        if options.show and not open_in_viewer(path):
+        if show and not open_in_viewer(path):
             terminal.warn("Could not open {path} in a viewer.", path=path)
         return replace(result, image=str(path))
 
@@ -116,19 +125,18 @@ class PictureWriter:
             terminal.warn("The batch could not be told of the correction: {cause}", cause=error)
         return path
 
-    def _unique(self, source: Path) -> Path:
+    def _new_name(self, source: Path) -> str:
         """The second shot.png of a command is treated as shot.2.png."""
-        name = solved_name(source).casefold()
-        self._names[name] += 1
-        uses = self._names[name]
-        return source.with_stem(f"{source.stem}.{uses}") if uses > 1 else source
+        name = free_name(
+            lambda number: solved_name(numbered(source, number), self._options),
+            lambda name: name.casefold() in self._used_names,
+        )
+        self._used_names.add(name.casefold())
+        return name
 
     def _write(self, path: Path, data: bytes) -> bool:
         try:
-            if any(is_same_file(path, name) for name in self._inputs):
-                cause = _("it is an input, which is never overwritten")
-                raise BadInputError("Could not write {path}: {cause}.", path=path, cause=cause)
-            save(path, data)
+            save(path, data, self._inputs, force=self._destination.force)
         except BadInputError as error:
             terminal.warn(str(error))
             return False
@@ -140,13 +148,13 @@ def _as_file(source: str | None) -> Path:
     return Path(stand_ins.get(source) or str(source))
 
 
-def _destination(source: Path, out: str | None) -> Path:
-    from ..draw.annotation import SVG
-    from ..vision import picture
+def _named_file(out: str, options: PictureOptions) -> Path:
+    """A name that does not end in a picture's suffix is given one."""
+    has_suffix = Path(out).suffix.lower() in WRITABLE_SUFFIXES
+    return Path(out if has_suffix else out + options.suffix_for(""))
 
-    path = Path(out or "")
-    if not out or is_folder(out):
-        return path / solved_name(source)
-    if path.suffix.lower() in {*picture.WRITABLE_SUFFIXES, SVG}:
-        return path
-    return path.with_name(f"{path.name}.png")
+
+def _temporary_folder() -> str:
+    import tempfile  # It is slow to load, and seldom wanted.
+
+    return tempfile.mkdtemp(prefix="tokivision-")

@@ -20,12 +20,13 @@ from ..game.verdicts import (
 )
 from ..i18n import _
 from ..parse.corrections import Corrections
+from ..parse.styles import PictureOptions
 from ..text.account import clock_account
 from ..text.audience import Audience
 from ..text.frogs import frogs_account
 from . import terminal
 from .inputs import Inputs, load
-from .output import PictureOptions, PictureWriter
+from .output import Destination, PictureWriter
 
 if TYPE_CHECKING:
     from ..vision.arrays import Image
@@ -39,12 +40,13 @@ def solve(
     corrections: Corrections,
     options: ClockOptions,
     pictures: PictureOptions,
+    destination: Destination,
     *,
     calculators_too: bool,
     debug: Path | None,
     as_json: bool,
 ) -> int:
-    writer = PictureWriter(pictures, inputs, corrections)
+    writer = PictureWriter(destination, pictures, inputs, corrections)
 
     def decide(content: "Image | str", name: str | None) -> Verdict:
         if isinstance(content, str):
@@ -71,7 +73,13 @@ def solve(
 
 
 def frogs(
-    inputs: Inputs, pictures: PictureOptions, *, rules: str, hint: bool, as_json: bool
+    inputs: Inputs,
+    pictures: PictureOptions,
+    destination: Destination,
+    *,
+    rules: str,
+    hint: bool,
+    as_json: bool,
 ) -> int:
     def decide(content: "Image | str", _name: str | None) -> Verdict:
         if isinstance(content, str):
@@ -84,7 +92,8 @@ def frogs(
             return NoBoard(Shown.A_CLOCK)
         return verdict
 
-    return _answer_each(inputs, decide, FrogsResult, PictureWriter(pictures, inputs), as_json)
+    writer = PictureWriter(destination, pictures, inputs)
+    return _answer_each(inputs, decide, FrogsResult, writer, as_json)
 
 
 def lcd(name: str, *, as_json: bool) -> int:
@@ -95,7 +104,7 @@ def lcd(name: str, *, as_json: bool) -> int:
             raise BadInputError("{name}: text, not a picture.", name=name)
         return decide_display_text(content)
 
-    writer = PictureWriter(PictureOptions(skip=True), [name])
+    writer = PictureWriter(Destination(skip=True), PictureOptions(), [name])
     return _answer_each([name], decide, LcdResult, writer, as_json)
 
 

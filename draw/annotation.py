@@ -7,7 +7,7 @@ import numpy as np
 from ..game.verdicts import ClockVerdict, FrogsVerdict, Verdict
 from ..i18n import speaking
 from ..parse.labels import slot_labels
-from ..parse.styles import Style
+from ..parse.styles import SVG, PictureOptions, Style
 from ..text.clock import caption
 from ..vision import picture
 from ..vision.arrays import Image
@@ -18,7 +18,6 @@ from .floor import floor_of
 from .lettering import can_draw, drawn_language
 from .marks import Drawing
 
-SVG = ".svg"
 # --crop keeps this many disc radii more than a report does, which is room for most tags.
 _TAG_ROOM = 1.2
 # It keeps this share of a board's length on every side of it.
@@ -28,7 +27,12 @@ _CASE = 0.6
 def annotated(
     verdict: Verdict, image: Image | None, style: Style = Style.FULL, *, crop: bool = False
 ) -> Image | None:
+    return still(verdict, image, PictureOptions(style, crop=crop))
+
+
+def still(verdict: Verdict, image: Image | None, options: PictureOptions) -> Image | None:
     """None where there is nothing to draw. A typed puzzle has no image, and gets its diagram."""
+    style, crop = options.style, options.crop
     if crop and image is not None:
         verdict, image = _cropped(verdict, image)
     if isinstance(verdict, ClockVerdict):
@@ -39,11 +43,12 @@ def annotated(
 
 
 def annotated_file(
-    verdict: Verdict, image: Image | None, style: Style, suffix: str, *, crop: bool = False
+    verdict: Verdict, image: Image | None, options: PictureOptions, suffix: str
 ) -> bytes | None:
     """The same in the format of `suffix`. An SVG file holds the picture, so it stands alone."""
+    style, crop, suffix = options.style, options.crop, suffix.lower()
     if suffix != SVG:
-        pixels = annotated(verdict, image, style, crop=crop)
+        pixels = still(verdict, image, options)
         return None if pixels is None else picture.encode(pixels, suffix)
     from . import svg  # It is slow to load, and seldom wanted.
 

@@ -21,7 +21,7 @@ def slot_labels(count: int, names: str | Sequence[str] | None = None) -> tuple[s
     A string of names is split at spaces or commas, or else into characters. Spare names are
     ignored, so that one alphabet serves clocks of every size.
     """
-    if names is None:
+    if names is None or means_no_labels(names):
         return tuple(map(_letters, range(count)))
     if isinstance(names, str):
         if numbered := _NUMBERED.fullmatch(_folded(names)):
@@ -45,6 +45,11 @@ def slot_labels(count: int, names: str | Sequence[str] | None = None) -> tuple[s
                 "The label {label} is given to {uses} slots.", label=quoted(label), uses=uses
             )
     return labels
+
+
+def means_no_labels(names: object) -> bool:
+    """The word "none" leaves the labels out of a picture. Text keeps its letters."""
+    return isinstance(names, str) and _folded(names) == "none"
 
 
 def find_slot(text: str, labels: Sequence[str]) -> int:

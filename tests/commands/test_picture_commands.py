@@ -43,10 +43,9 @@ def test_bad_files_get_one_line_each_and_do_not_stop_the_rest():
     assert not list(Path().glob("*.solved.*"))
 
 
-@pytest.mark.parametrize("out", ["shot.jpg", "shot.jpg/under-a-file.png"])
-def test_the_answer_is_printed_where_the_picture_cannot_be_written(out):
+def test_the_answer_is_printed_where_the_picture_cannot_be_written():
     shutil.copy(CLOCK, "shot.jpg")
-    done = run("solve", "shot.jpg", "--out", out)
+    done = run("solve", "shot.jpg", "--out", "shot.jpg/under-a-file.png")
     assert (done.returncode, done.stdout[:5], done.stderr[:15]) == (0, "Found", "Could not write")
     assert Path("shot.jpg").read_bytes() == CLOCK.read_bytes()
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import tokivision
 from support import SAMPLES, needs_japanese_font, run
 from tokivision.commands import terminal
-from tokivision.commands.output import PictureOptions, PictureWriter
+from tokivision.commands.output import Destination, PictureWriter
 from tokivision.commands.watch.scene import marks_over
 from tokivision.draw import lettering, raster, styles, svg
 from tokivision.draw.annotation import annotated, drawing_of
@@ -31,7 +31,7 @@ from tokivision.game.frogs import decide_board
 from tokivision.game.game import Game
 from tokivision.game.reading import decide_reading
 from tokivision.i18n import speaking
-from tokivision.parse.styles import Style
+from tokivision.parse.styles import PictureOptions, Style
 from tokivision.solver.rules import Position
 from tokivision.vision import picture
 from tokivision.vision.clock.read import read_clock
@@ -41,6 +41,7 @@ from tokivision.vision.doubts import Doubt, Kind
 
 CLOCKS = {5: (1, 2, 2, 2, 1), 13: (6, 2, 1, 2, 3, 5, 3, 1, 3, 4, 5, 5, 6)}
 PICTURE = SAMPLES / "clocks" / "clean-10.jpg"
+STILLS = "full", "steps", "diagram"
 SIZE = 1280, 720
 # The game's own camera.
 CAMERA = np.array([[380, 0, 640], [0, 380, 300], [0, 0, 1]]) @ [
@@ -169,13 +170,13 @@ def test_a_slot_that_the_text_names_shows_its_letter():
 def test_the_three_styles():
     image = cv2.imread(str(PICTURE))
     before = image.copy()
-    full, steps, diagram = (tokivision.annotate(image, style=style) for style in Style)
+    full, steps, diagram = (tokivision.annotate(image, style=style) for style in STILLS)
     assert np.array_equal(image, before)
     assert (full.shape[0] > image.shape[0], steps.shape) == (True, image.shape)
     assert 0.02 < (steps != image).any(axis=-1).mean() < 0.2
     typed = annotated(decide_digits(tokivision.solve_image(image).digits), None)
     assert np.array_equal(diagram, typed)
-    with pytest.raises(tokivision.BadInputError, match="full, steps or diagram"):
+    with pytest.raises(tokivision.BadInputError, match="full, steps, diagram or animated"):
         tokivision.annotate(image, style="fancy")
 
 
@@ -231,7 +232,7 @@ def test_with_no_font_a_picture_is_in_english_and_letters_and_says_so(no_fonts):
 
 def test_a_command_tells_of_a_missing_font_once(no_fonts, capsys):
     terminal.warn_once.cache_clear()
-    writer = PictureWriter(PictureOptions("out/"), [])
+    writer = PictureWriter(Destination("out/"), PictureOptions(), [])
     verdict = decide_digits(CLOCKS[5], ClockOptions(labels="あいうえお"))
     for _ in range(2):
         writer.deliver(tokivision.solve_digits(CLOCKS[5]), verdict, None)

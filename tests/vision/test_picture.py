@@ -17,6 +17,7 @@ from packaging.requirements import Requirement
 
 from support import HEIC, ROOT
 from tokivision.errors import BadInputError, UnavailableError
+from tokivision.parse.styles import STILL_SUFFIXES
 from tokivision.vision import picture
 from tokivision.vision.picture import limits
 
@@ -191,7 +192,7 @@ def test_arrays(array):
     assert (picture.load(array) == BGR).all()
 
 
-@pytest.mark.parametrize("suffix", sorted(picture.WRITABLE_SUFFIXES))
+@pytest.mark.parametrize("suffix", STILL_SUFFIXES)
 def test_what_is_encoded_can_be_loaded(suffix):
     assert_shows(picture.load(picture.encode(BGR, suffix)), BGR)
 

@@ -27,7 +27,6 @@ Source: TypeAlias = (
 SUFFIXES = frozenset(
     ".png .jpg .jpeg .jpe .jfif .bmp .gif .webp .tif .tiff .avif .heic .heif .jxr".split()  # noqa: SIM905
 )
-WRITABLE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"})
 # OpenCV's WebP is otherwise lossless, which takes several times the time and memory.
 _WEBP_QUALITY = 90
 _BYTES_A_READ = 1 << 20
@@ -49,7 +48,7 @@ def load(source: Source, name: str | None = None) -> Image:
 
 
 def encode(image: Image, suffix: str, jpeg_quality: int | None = None) -> bytes:
-    """The bytes of a file in the format of `suffix`, one of WRITABLE_SUFFIXES."""
+    """The bytes of a file in the format of `suffix`, such as ".png"."""
     options = [cv2.IMWRITE_WEBP_QUALITY, _WEBP_QUALITY] if suffix == ".webp" else []
     options += [cv2.IMWRITE_JPEG_QUALITY, jpeg_quality] if jpeg_quality else []
     encoded, data = cv2.imencode(suffix, image, options)
