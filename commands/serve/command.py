@@ -1,56 +1,47 @@
 """`tokivision serve`: open the sockets, say where the page is, and run the server."""
 
 import asyncio
-import io
-import logging
-import secrets
-import socket
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
-import segno
 import typer
-import uvicorn
-from starlette.applications import Starlette
 from starlette.routing import BaseRoute
 
-from ...errors import BadInputError, UnavailableError
-from ...i18n import _, cause_of
+from ...i18n import _
 from .. import terminal
-from .server import LOOPBACK, Backend, create_app
+from .guard import Guard, new_token
+from .listener import Listener, listen
+from .phone import PhoneLink
+from .server import Backend, create_app
 
 DEFAULT_PORT = 8132
-# Set aside for examples, so it is nobody's address and takes the default route.
-_ELSEWHERE = ("192.0.2.1", 9)
-_SECONDS_TO_STOP = 2
+LOOPBACK = "127.0.0.1"
 
 
 class Server:
-    """The page's server, with its sockets open."""
+    """The page's server, with its sockets open: one for this computer, and perhaps a phone's."""
 
-    def __init__(self, app: Starlette, sockets: list[socket.socket], address: str) -> None:
+    def __init__(self, local: Listener, phone: PhoneLink, address: str) -> None:
         self.address = address
         """Where the page is on this computer, with any token."""
-        config = uvicorn.Config(
-            app,
-            log_level="error",
-            proxy_headers=False,
-            lifespan="off",
-            ws="none",
-            timeout_graceful_shutdown=_SECONDS_TO_STOP,
-        )
-        self._uvicorn, self._sockets = uvicorn.Server(config), sockets
+        self._local, self._phone = local, phone
 
     def run(self) -> None:
         """Serve until Ctrl-C, or until another thread calls `stop`."""
-        # A request that is cut off by the stop is no fault, though uvicorn would log a traceback.
-        logging.getLogger("uvicorn.error").filters = [lambda _: not self._uvicorn.should_exit]
         # Windows' default loop stops listening if a client drops while it is being accepted.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(self._uvicorn.serve(self._sockets))
+            runner.run(self._serve())
 
     def stop(self) -> None:
-        self._uvicorn.should_exit = True
+        self._local.stop()
+
+    async def _serve(self) -> None:
+        self._local.start()
+        self._phone.start()
+        try:
+            await self._local.stopped()
+        finally:
+            self._local.stop()
+            await asyncio.gather(self._local.stopped(), self._phone.close())
 
 
 def serve(port: int | None, *, open_browser: bool, lan: bool) -> None:
@@ -69,55 +60,17 @@ def open_server(
     say: Callable[[str], None] = terminal.say,
 ) -> Server:
     """Listen, and say where. `routes` are served beside the page's, behind the same guards."""
-    lan_hosts = [lan_address()] if lan else []
-    token = secrets.token_urlsafe(16) if lan else None
-    sockets = _listen([LOOPBACK, *lan_hosts], port)
-    ending = f":{sockets[0].getsockname()[1]}/{f'?token={token}' if token else ''}"
-    address = f"http://{LOOPBACK}{ending}"
+    listening = listen(LOOPBACK, DEFAULT_PORT if port is None else port, or_any_port=port is None)
+    local_port = listening.getsockname()[1]
+    app = create_app(routes, backend)
+    phone = PhoneLink(app, local_port, or_any_port=not port)
+    app.add_route("/page/phone", phone.endpoint, methods=["POST"])
+    token = new_token() if lan else None
+    invitation = phone.open(token).for_terminal() if token else []
+    address = f"http://{LOOPBACK}:{local_port}/{f'?token={token}' if token else ''}"
 
-    say(_("On this computer: {address}", address=address))
-    for host in lan_hosts:
-        on_lan = f"http://{host}{ending}"
-        say(_("On a phone in the same network: {address}", address=on_lan))
-        for line in _qr_code(on_lan):
-            say(line)
+    for line in (_("On this computer: {address}", address=address), *invitation):
+        say(line)
     if open_browser and typer.launch(address) != 0:
         terminal.warn(_("Could not open a browser. Open the address above in one."))
-    return Server(create_app(lan_hosts, token, routes, backend), sockets, address)
-
-
-def lan_address() -> str:
-    """This machine's address in its network. Connecting a UDP socket sends nothing."""
-    try:
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            probe.connect(_ELSEWHERE)
-            return probe.getsockname()[0]
-    except OSError as error:
-        raise UnavailableError(
-            "--lan: this computer is not on a network ({cause}).", cause=cause_of(error)
-        ) from error
-
-
-def _listen(hosts: Sequence[str], port: int | None) -> list[socket.socket]:
-    """One port on every host. Unless one was asked for, any will do when the usual is taken."""
-    if port is None:
-        with suppress(BadInputError):
-            return _listen(hosts, DEFAULT_PORT)
-    sockets: list[socket.socket] = []
-    try:
-        for host in dict.fromkeys(hosts):
-            sockets.append(socket.create_server((host, port or 0)))
-            port = sockets[0].getsockname()[1]
-    except OSError as error:
-        raise BadInputError(
-            "Could not listen on port {port}: {cause}. Choose another with --port.",
-            port=port,
-            cause=cause_of(error),
-        ) from error
-    return sockets
-
-
-def _qr_code(text: str) -> list[str]:
-    drawn = io.StringIO()
-    segno.make_qr(text).terminal(drawn, compact=True)
-    return drawn.getvalue().splitlines()
+    return Server(Listener(Guard(app, {LOOPBACK, "localhost"}, token), listening), phone, address)

@@ -1,4 +1,4 @@
-"""Who may use the server: its own page, and with --lan only whoever holds the token."""
+"""Who may use the server: its own page, and on the network only whoever holds the token."""
 
 import json
 import secrets
@@ -26,6 +26,10 @@ _REFUSAL_PAGE = """<!doctype html>
 <title>tokivision</title>
 <h1>{}</h1>
 """
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
 
 
 def as_json(content: object, code: int = 200) -> Response:
@@ -56,20 +60,26 @@ class Guard:
     def __init__(self, app: ASGIApp, hosts: Collection[str], token: str | None) -> None:
         self._app, self._hosts, self._token = app, hosts, token
 
+    def revoke_token(self) -> None:
+        """From now on, nobody is let in."""
+        self._token = new_token()
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         host = request.headers.get("host", "").lower()
         name, _colon, port = host.partition(":")
         # A browser shares its cookies among a host's ports, and so among servers.
         cookie = f"tokivision-{port}"
-        in_address = self._is_token(request.query_params.get("token"))
+        token = request.query_params.get("token")
+        in_address, scheme = self._is_token(token), scope["scheme"]
+        secure = "; Secure" if scheme == "https" else ""
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 if in_address:
-                    headers["Set-Cookie"] = f"{cookie}={self._token}; HttpOnly; SameSite=Lax"
+                    headers["Set-Cookie"] = f"{cookie}={token}; HttpOnly; SameSite=Lax{secure}"
             await send(message)
 
         accepted = request.headers.get("accept-language", "").split(",")
@@ -77,7 +87,7 @@ class Guard:
             reason = None
             if name not in self._hosts:
                 reason = _("Unknown Host. Open the address that tokivision printed.")
-            elif request.headers.get("origin") not in (None, f"http://{host}"):
+            elif request.headers.get("origin") not in (None, f"{scheme}://{host}"):
                 reason = _("A page of another Origin may not use this server.")
             elif self._token and not (in_address or self._is_token(request.cookies.get(cookie))):
                 reason = _("The token is missing or out of date. Scan the QR code again.")

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from contextvars import copy_context
@@ -11,7 +11,6 @@ from typing import Literal
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
@@ -27,9 +26,8 @@ from ...vision.arrays import Image
 from ...vision.picture import limits
 from ...web import catalogues, requests
 from ..inputs import MAX_TYPED_BYTES
-from .guard import Guard, as_json, refusal
+from .guard import as_json, refusal
 
-LOOPBACK = "127.0.0.1"
 # The command that feeds the page.
 Backend = Literal["serve", "watch"]
 _Solve = Callable[[bytes, Request], Response]
@@ -51,12 +49,8 @@ _STALL_SECONDS = 10
 _SLOWEST = 10_000
 
 
-def create_app(
-    lan_hosts: Collection[str] = (),
-    token: str | None = None,
-    routes: Sequence[BaseRoute] = (),
-    backend: Backend = "serve",
-) -> Starlette:
+def create_app(routes: Sequence[BaseRoute], backend: Backend) -> Starlette:
+    """It checks nobody: each listener puts a `Guard` of its own in front."""
     uploads = asyncio.Semaphore(_UPLOADS_AT_ONCE)
     threads = ThreadPoolExecutor(_DECODED_AT_ONCE)
 
@@ -85,7 +79,6 @@ def create_app(
             solving("/page/jpeg", _as_jpeg),
             *_page_files(backend),
         ],
-        middleware=[Middleware(Guard, hosts={LOOPBACK, "localhost", *lan_hosts}, token=token)],
         exception_handlers={HTTPException: _refuse, TokivisionError: _refuse},
     )
 

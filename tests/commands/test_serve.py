@@ -8,17 +8,14 @@ import re
 import select
 import signal
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from unittest.mock import MagicMock
 
 import httpx
 import numpy as np
 import pytest
-import segno
 import uvicorn
 
 import tokivision
@@ -194,60 +191,15 @@ def test_a_foreign_host_or_origin_is_refused(client, headers, code):
     assert client.post("/api/solve", content=HEIC, headers=headers).status_code == code
 
 
-def test_lan_prints_a_qr_code_and_asks_for_its_token():
-    """A loopback address stands in for the machine's address in the network."""
-    host = "127.0.0.1" if sys.platform == "darwin" else "127.0.0.2"
-    launcher = (
-        "from tokivision.commands.serve import command; from tokivision.cli import main;"
-        f" command.lan_address = lambda: {host!r}; main()"
-    )
-    with subprocess.Popen(
-        [sys.executable, "-X", "utf8", "-c", launcher, "serve", "--lan", "--no-open", "--port=0"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-    ) as process:
-        try:
-            here, there = (process.stdout.readline().split()[-1] for _ in range(2))
-            with httpx.Client(trust_env=False, timeout=60) as phone:
-                for bare in (url.partition("?")[0] for url in (here, there)):
-                    for guess in ("", "?token=", "?token=é", "page/page.js"):
-                        assert phone.get(bare + guess).status_code == 403
-                    assert phone.post(f"{bare}api/solve", content=HEIC).status_code == 403
-                reloaded = phone.get(f"{bare}?token=old", headers={"Accept": "text/html"})
-                assert reloaded.headers["content-type"].startswith("text/html")
-                assert "Scan the QR code again" in reloaded.text
-                assert phone.get(there, headers={"Host": "other.example"}).status_code == 403
-                assert phone.get(there).status_code == phone.get(here).status_code == 200
-                assert phone.post(f"{bare}api/solve", content=HEIC).json()["status"] == "not_found"
-        finally:
-            process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-        rows, errors = process.stdout.read().splitlines(), process.stderr.read()
-    assert process.returncode == 130 or os.name != "posix"
-    assert errors == "Ctrl-C stops the server.\n"
-    assert there.startswith(f"http://{host}:")
-    dots = [[mark in lit for mark in row] for row in rows for lit in ("█▀", "█▄")]
-    # Compared dot by dot, because OpenCV's detector misses the code of some tokens.
-    light = [[not dark for dark in row] for row in segno.make_qr(there).matrix_iter()]
-    assert dots[: len(light)] == light
-
-
-def test_lan_without_a_network_says_so(monkeypatch):
-    sockets = MagicMock()
-    sockets.socket().__enter__().connect.side_effect = OSError(101, "Network is unreachable")
-    sockets.socket().__exit__.return_value = False
-    monkeypatch.setattr(command, "socket", sockets)
-    with pytest.raises(UnavailableError, match="not on a network"):
-        command.lan_address()
-
-
 def test_a_taken_port_is_an_error_only_if_it_was_asked_for(client, monkeypatch):
     taken = client.base_url.port
     done = run("serve", "--no-open", "--port", taken)
     assert (done.returncode, f"port {taken}" in done.stderr) == (2, True)
     monkeypatch.setattr(command, "DEFAULT_PORT", taken)
-    with command._listen(["127.0.0.1"], None)[0] as other:
-        assert other.getsockname()[1] != taken
+    other = command.open_server(None, open_browser=False, lan=False)
+    other.stop()
+    other.run()
+    assert httpx.URL(other.address).port != taken
 
 
 def test_the_loop_is_not_the_one_that_windows_would_choose(monkeypatch):

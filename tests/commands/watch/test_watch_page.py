@@ -16,9 +16,9 @@ from playwright.sync_api import expect
 
 from benchmarks.chromium import chromium
 from browsing import button, expect_order, expect_step, tab
+from fakes.network import home_network, phone_client
 from samples import effects
 from support import needs_program
-from tokivision.commands.serve import command
 from tokivision.commands.watch.outlets.page import Page
 from tokivision.commands.watch.session import Session
 from tokivision.draw.shapes import YELLOW
@@ -150,12 +150,14 @@ def test_a_doubt_is_settled_from_the_page_without_stopping(watch, capsys):
         assert names(heard, 9) == ["clock", "move"]
 
 
-def test_every_route_is_behind_the_guards(monkeypatch):
-    monkeypatch.setattr(command, "lan_address", lambda: "127.0.0.1")
-    with closing(Watch(lan=True)) as watch, httpx.Client(trust_env=False, timeout=60) as client:
-        bare, for_obs = watch.address.partition("?")[0], watch.said[-1].split()[-1]
-        for path in ("api/events", "page/views", "page/amend", "overlay", "overlay/marks"):
-            assert client.get(bare + path).status_code == 403
+def test_every_route_is_behind_the_guards():
+    with home_network(), closing(Watch(lan=True)) as watch, phone_client() as client:
+        for_phone, for_obs = (watch.said[line].split()[-1] for line in (1, -1))
+        assert (for_phone[:6], for_obs[:16]) == ("https:", "http://127.0.0.1")
+        for bare in (address.partition("?")[0] for address in (watch.address, for_phone)):
+            for path in ("api/events", "page/views", "page/amend", "overlay", "overlay/marks"):
+                assert client.get(bare + path).status_code == 403
+        assert client.get(for_phone).status_code == 200
         assert client.get(for_obs, headers={"Origin": "http://other.example"}).status_code == 403
         assert client.get(for_obs).status_code == 200
         assert "top-left" in client.get(f"{for_obs}&corner=middle").text
