@@ -2,7 +2,6 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -10,21 +9,11 @@ from ..errors import BadInputError
 from ..i18n import _, quoted, sentences
 from ..solver.rules import COUNTS, largest_digit
 from .boards import looks_like_a_board
+from .rows import slot_words
 
 MAX_SLOTS = 200
 # Values wrap round the ring, so a longer number is a slip of the keyboard.
 _MAX_NUMBER_LENGTH = 18
-
-# A hyphen or a full stop separates only where it cannot be a minus sign or a decimal point.
-_SEPARATORS = re.compile(
-    r"""(?: [\s,;:/|、。・()\[\]{}「」【】'"‘’“”\ufeff\u200b]
-          | (?<=\d)-(?=\d) | (?<=\d)\.(?!\d) )+""",
-    re.VERBOSE,
-)
-# No number has two decimal points, so those in 2.2.1 separate.
-_DOTTED = re.compile(r"\d+(?:\.\d+){2,}")
-# Editors turn a hyphen into a dash, and a Japanese keyboard's key gives ー.
-_DASHES = re.compile("[ー−‐–—]")
 _CLEARED = ("-", "_")
 
 
@@ -32,8 +21,9 @@ def parse_digits(text: str) -> list[int | None]:
     """Numbers with any usual separator and brackets, or single digits run together.
 
     A dash or an underscore that stands alone is a cleared slot, and comes back as None.
+    Text that a person could read in two ways is refused, with the cause.
     """
-    words = _words(text)
+    words = _without_separating_dashes(slot_words(text))
     if len(words) == 1 and not any(map(str.isdecimal, words[0])):
         if looks_like_a_board(words[0]):
             raise BadInputError(
@@ -42,51 +32,70 @@ def parse_digits(text: str) -> list[int | None]:
         raise BadInputError(
             "{word} is not a clock. Type digits, as 2 2 1 1 3 2.", word=quoted(words[0])
         )
-    for position, word in enumerate(words, 1):
-        if not word.isdecimal() and word not in _CLEARED:
-            raise _not_a_digit(position, quoted(word))
-        if len(word) > _MAX_NUMBER_LENGTH:
-            raise BadInputError(
-                "Number {position}, {word}, is longer than the limit of {limit} digits.",
-                position=position,
-                word=quoted(word),
-                limit=_MAX_NUMBER_LENGTH,
-            )
-    if 1 < len(words) <= 4 and all(len(word) > 2 for word in words[:2]):
-        raise BadInputError(
-            "{text} could be {count} large numbers, or digits in groups: put a space between"
-            " every two slots, or none at all.",
-            text=quoted(text),
-            count=len(words),
-        )
-    return [None if word in _CLEARED else int(word) for word in words]
+    digits = [_value(position, word) for position, word in enumerate(words, 1)]
+    _refuse_groups(words)
+    return digits
 
 
-def _words(text: str) -> list[str]:
-    plain = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
-    plain = _DOTTED.sub(lambda dotted: dotted[0].replace(".", " "), plain)
-    words = [word for word in _SEPARATORS.split(plain) if word]
-    if len(words) == 1 and len(words[0]) > 2 and re.fullmatch(r"[\d_]\w+", words[0]):
-        return list(words[0]) if re.search(r"\d", words[0]) else words
-    # As in 2- 3- 5, where each dash belongs to the number before it.
-    words = [re.sub(r"(?<=\d)-$", "", word) for word in words]
-    numbers, between = words[::2], words[1::2]
-    if set(between) != {"-"} or len(words) % 2 == 0 or not all(map(str.isdecimal, numbers)):
+def _without_separating_dashes(words: list[str]) -> list[str]:
+    """Dashes separate only if one stands between every two numbers."""
+    row = " ".join(words)
+    if not re.fullmatch(r"\d(-\d)+|\d+(- \d+)+-?|\d+( - \d+)+", row):
         return words
-    if _could_be_dealt(numbers, len(words)) and not _could_be_dealt(numbers, len(numbers)):
+    numbers = re.findall(r"\d+", row)
+    with_cleared = len(numbers) + row.count("-")
+    if _could_be_dealt(numbers, with_cleared) and not _could_be_dealt(numbers, len(numbers)):
         raise BadInputError(
             "{text} could be {few} slots, or {many} with every other one"
             " cleared: leave the dashes out, or write _ for a cleared slot.",
-            text=quoted(text),
+            text=quoted(row),
             few=len(numbers),
-            many=len(words),
+            many=with_cleared,
         )
     return numbers
 
 
+def _value(position: int, word: str) -> int | None:
+    if word in _CLEARED:
+        return None
+    if re.fullmatch(r"[\d_]*-[\d_-]*", word):
+        raise BadInputError(
+            "A dash in {word} could be a cleared slot, or not: put a space between every two"
+            " slots, and write _ for a cleared one.",
+            word=quoted(word),
+        )
+    if not word.isdecimal():
+        raise _not_a_digit(position, quoted(word))
+    if len(word) > _MAX_NUMBER_LENGTH:
+        raise BadInputError(
+            "Number {position}, {word}, is longer than the limit of {limit} digits.",
+            position=position,
+            word=quoted(word),
+            limit=_MAX_NUMBER_LENGTH,
+        )
+    return int(word)
+
+
+def _refuse_groups(words: Sequence[str]) -> None:
+    """As in 23542 24132. A large number here and there is taken as it stands, and wraps."""
+    lengths, apart = [len(word) for word in words], "".join(words)
+    has_few_numbers = 1 < len(words) < min(COUNTS)
+    starts_with_runs = has_few_numbers and min(lengths[:2]) > 2
+    is_grouped = (len(words) > 1 and min(lengths[:-1]) > 1) or (
+        has_few_numbers and max(lengths) > 2
+    )
+    if starts_with_runs or (is_grouped and _could_be_dealt(re.findall(r"\d", apart), len(apart))):
+        raise BadInputError(
+            "{text} could be {count} large numbers, or digits in groups: put a space between"
+            " every two slots, or none at all.",
+            text=quoted(" ".join(words)),
+            count=len(words),
+        )
+
+
 def _could_be_dealt(numbers: Sequence[str], count: int) -> bool:
     return count in COUNTS and all(
-        len(number) == 1 and int(number) <= largest_digit(count) for number in numbers
+        len(number) == 1 and 1 <= int(number) <= largest_digit(count) for number in numbers
     )
 
 

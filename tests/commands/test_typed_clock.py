@@ -26,7 +26,19 @@ AFTER_A = (None, *DIGITS[1:])
         "２３５４２２４１３２",
         "２、３、５、４、２、２、４、１、３、２。",
         "２\u3000３\u3000５\u3000４，２，２，４，１，３，２",
-        "\ufeff2\t3\t5\t4\t2\r\n2\xa04 1 3 2.\r\n",
+        "\ufeff2\t3\t5\t4\t2\t2\xa04 1 3 2.\r\n",
+        "\n\t2 3 5 4 2 2 4 1 3 2\t\n\n",
+        "2,3,5,4,2,2,4,1,3,2\n,,,,,,,,,\n",
+        "2, 3, 5, 4, 2, 2, 4, 1, 3, 2,",
+        "2.0,3.0,5.0,4.0,2.0,2.0,4.0,1.0,3.0,2.0",
+        "```csv\n2,3,5,4,2,2,4,1,3,2\n```\n",
+        "`2354224132`",
+        "2,\t3,\t5,\t4,\t2,\t2,\t4,\t1,\t3,\t2",
+        "| 2 | 3 | 5 | 4 | 2 | 2 | 4 | 1 | 3 | 2 |",
+        "\r\n".join("2354224132"),
+        "\n\n".join("2354224132"),
+        "[\n  2, 3, 5, 4, 2,\n  2, 4, 1, 3, 2\n]\n",
+        "\u200e2354224132\u200f",
         "2-3-5-4-2-2-4-1-3-2",
         "2 - 3 - 5 - 4 - 2 - 2 - 4 - 1 - 3 - 2",
         "2– 3– 5– 4– 2– 2– 4– 1– 3– 2",
@@ -67,6 +79,22 @@ def test_what_watch_writes_is_read_back_or_its_two_meanings_are_named(digits):
         ("12", "12 is one lone number"),
         ("", "No digits"),
         ("23542 24132", "digits in groups"),
+        ("1 33213", "digits in groups"),
+        ("23 54 22 41 32", "digits in groups"),
+        ("2,,1,1,3,2", "Number 2 is missing"),
+        ('"2","","1","1","3","2"', "Number 2 is missing"),
+        (",2,1,1,3,2", "Number 1 is missing"),
+        ("2,1,1,3,2,\r\n", "Number 6 is missing"),
+        ("2\t1\t1\t3\t2\t\r\n", "Number 6 is missing"),
+        ("2\n1\n\n1\n3\n2", "Number 3 is missing"),
+        ("1-3213", 'A dash in "1-3213"'),
+        ("2- 1 1 3 2", 'A dash in "2-"'),
+        ("2 1-1 3 2", 'A dash in "1-1"'),
+        ("2 2 1 1 3 2\n1 3 3 2 1 3", "2 lines"),
+        ("221132\n133213\n", "2 lines"),
+        ("2 2 1 1 3 2; 1 3 3 2 1 3", "one clock or 2"),
+        ("[2, 2, 1, 1, 3, 2], [1, 3, 3, 2, 1, 3]", "one clock or 2"),
+        ("1-2-1", "3 slots, or 5 with every other one cleared"),
         ("1 - 2 - 1", "3 slots, or 5 with every other one cleared"),
         ("BBBB_AAAA", "is a Leapfrogs board"),
         ("1 " + "9" * 5000, "limit of 18"),
@@ -82,9 +110,29 @@ def test_bad_digits_are_named(digits, named):
         solve_digits(digits)
 
 
+@given(
+    st.lists(st.none() | st.integers(1, 2), min_size=5, max_size=13).filter(lambda row: row[-1]),
+    st.sampled_from(["", "-", "_"]),
+    st.sampled_from([",", ", ", ";", "\t", "、"]),
+)
+def test_a_row_never_loses_a_slot(digits, cleared, delimiter):
+    text = delimiter.join(str(digit or cleared) for digit in digits)
+    try:
+        assert solve_digits(text).digits == tuple(digits)
+    except BadInputError as error:
+        assert ("every other one cleared" if cleared else "is missing") in str(error)
+        assert None in digits
+
+
 @given(clocks, st.sampled_from([" ", ",", ", ", "、", ";"]))
 def test_text_and_lists_agree(digits, separator):
-    assert solve_digits(separator.join(map(str, digits))) == solve_digits(digits)
+    text, apart = separator.join(map(str, digits)), "".join(map(str, digits))
+    could_be_dealt = 5 <= len(apart) <= 13 and set(apart) <= set("123456"[: len(apart) // 2])
+    if min(digits[:-1]) > 9 and could_be_dealt:
+        with pytest.raises(BadInputError, match="digits in groups"):
+            solve_digits(text)
+    else:
+        assert solve_digits(text) == solve_digits(digits)
 
 
 @given(st.text("0123456789１²٣ ,.-、[x\n\x00", max_size=12))

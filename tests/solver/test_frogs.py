@@ -98,10 +98,21 @@ def test_a_board_of_21_cells():
         "ＢＢＢＢ\u3000ＡＡＡＡｈ",
         "ｂｂｂｂーａａａａ",
         "B B B B _ A A A A",
+        "BBBB AAAA.",
+        "BBBB AAAAh .\n",
+        "“BBBB_AAAA”.",
+        "ＢＢＢＢ\u3000ＡＡＡＡ。",
+        "BBBB.AAAA.",
+        "\n".join("BBBB_AAAA"),
     ],
 )
 def test_boards_as_people_type_them(text):
     assert solve_frogs(text).board == "BBBB_AAAA"
+
+
+@pytest.mark.parametrize("text", ["BBAA.", "B B A A .", "BBAA.h", "BBAA .\r\n"])
+def test_a_last_full_stop_is_the_gap_where_nothing_else_can_be(text):
+    assert solve_frogs(text).board == "BBAA_"
 
 
 def test_a_space_at_the_end_can_be_the_gap():
@@ -115,6 +126,7 @@ def test_a_space_at_the_end_can_be_the_gap():
         ("BBXB_AAAA", 'Cell 3 .* is "X"'),
         ("BBBBAAAA", "no gap"),
         ("", "no frogs"),
+        ("BB_AA\nBBAA", "2 lines"),
         ("AB" * 11 + "_", "limit is 21"),
         ("B" * 1001 + "_A", "limit is 1,000"),
         (None, "not NoneType"),
