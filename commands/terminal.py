@@ -34,8 +34,9 @@ def prepare_streams() -> None:
 
 def system_language() -> str:
     """By gettext's variables or, where Windows has none of them, by its display language."""
-    names = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
-    tags = next(filter(None, map(os.environ.get, names)), "")
+    chosen = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    # Scripts set LC_ALL=C to get English, and gettext then ignores LANGUAGE.
+    tags = chosen if chosen in ("C", "POSIX") else os.environ.get("LANGUAGE") or chosen
     if not tags and sys.platform == "win32":
         import ctypes
         import locale

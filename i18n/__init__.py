@@ -16,8 +16,9 @@ ENGLISH = "en"
 CATALOGUES = Path(__file__).parent / "languages"
 # Enough to recognise what was typed, and short enough to keep a message on one line.
 _QUOTE_LENGTH = 40
-# A keyword of a .po file, with the strings that follow it.
-_PO_FIELD = re.compile(r'^(msgid|msgstr)(\[\d+\])? ((?:".*"\s*)+)', re.MULTILINE)
+# A keyword of a .po file, with the comments before it and the strings after it.
+_PO_FIELD = re.compile(r'^((?:#.*\n)*)(msgid|msgstr)(\[\d+\])? ((?:".*"\s*)+)', re.MULTILINE)
+_FUZZY = re.compile(r"^#,.*\bfuzzy\b", re.MULTILINE)
 
 # A new thread or process starts in English, so it must be told its request's language.
 _language = ContextVar("language", default=ENGLISH)
@@ -38,7 +39,12 @@ def english(text: str) -> str:
 
 
 def languages() -> list[str]:
-    return [ENGLISH, *sorted(path.stem for path in CATALOGUES.glob("*.po"))]
+    """As browsers write them: the catalogue pt_BR.po is the language pt-BR."""
+    return [ENGLISH, *sorted(path.stem.replace("_", "-") for path in CATALOGUES.glob("*.po"))]
+
+
+def catalogue_path(code: str) -> Path:
+    return CATALOGUES / f"{code.replace('-', '_')}.po"
 
 
 def best_language(tags: Iterable[str], default: str = ENGLISH) -> str:
@@ -64,13 +70,14 @@ def catalogue(code: str) -> dict[str, str]:
 
     The .po file is read as it is, so there is no compiled copy to go stale.
     """
-    source = "" if code == ENGLISH else (CATALOGUES / f"{code}.po").read_text("utf-8")
-    entries, message = {}, ""
-    for keyword, form, strings in _PO_FIELD.findall(source):
+    source = "" if code == ENGLISH else catalogue_path(code).read_text("utf-8")
+    entries, message, is_draft = {}, "", False
+    for comments, keyword, form, strings in _PO_FIELD.findall(source):
         text = "".join(map(json.loads, re.findall('".*"', strings)))
         if keyword == "msgid":
-            message = text
-        elif text:
+            # As in gettext, a fuzzy entry is not used, unless it is the header.
+            message, is_draft = text, bool(text and _FUZZY.search(comments))
+        elif text and not is_draft:
             entries[message + form] = text
     return entries
 
@@ -118,11 +125,21 @@ def series(items: Iterable[object]) -> str:
     return chained(N_("{first}, {second}"), items)
 
 
+# "none" is for a list that is denied, as in "Nothing points at A or B". English says "or" there,
+# and other languages do not.
+_CONJUNCTIONS = {
+    "and": N_("{items} and {last}"),
+    "or": N_("{items} or {last}"),
+    "none": N_("{denied} or {last}"),
+}
+
+
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    """One or more items as in a sentence: A, B and C. The conjunction may be "or"."""
+    """One or more items as in a sentence: A, B and C."""
     *others, last = items
-    message = N_("{items} or {last}") if conjunction == "or" else N_("{items} and {last}")
-    return _(message, items=series(others), last=last) if others else series([last])
+    if not others:
+        return series([last])
+    return _(_CONJUNCTIONS[conjunction], items=series(others), denied=series(others), last=last)
 
 
 def chained(joint: str, items: Iterable[object]) -> str:

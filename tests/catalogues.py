@@ -13,7 +13,7 @@ from babel.messages import Catalog, extract, pofile
 from jinja2.ext import babel_extract
 
 from support import ROOT
-from tokivision.i18n import CATALOGUES, ENGLISH, languages
+from tokivision.i18n import ENGLISH, catalogue_path, languages
 
 KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
 # These translate their message if they are given fields.
@@ -92,12 +92,12 @@ def source_sentences():
 
 
 def read(code):
-    with (CATALOGUES / f"{code}.po").open("rb") as file:
+    with catalogue_path(code).open("rb") as file:
         return pofile.read_po(file, abort_invalid=True)
 
 
 def update(code, sentences):
-    old = read(code) if code in languages() else Catalog(code.replace("-", "_"))
+    old = read(code) if catalogue_path(code).exists() else Catalog(code.replace("-", "_"))
     header = (
         f"Language: {code}\nContent-Type: text/plain; charset=UTF-8\n"
         f"Plural-Forms: {old.plural_forms}\n"
@@ -105,6 +105,7 @@ def update(code, sentences):
     entries = [f'msgid ""\nmsgstr {pofile.normalize(header, width=0)}\n']
     for sentence in sorted(sentences, key=lambda each: each if isinstance(each, str) else each[0]):
         known = old.get(sentence)
+        flags = "#, fuzzy\n" if known and known.fuzzy else ""
         known = known.string if known and known.pluralizable != isinstance(sentence, str) else None
         if isinstance(sentence, str):
             fields = {"msgid": sentence, "msgstr": known or ""}
@@ -112,10 +113,11 @@ def update(code, sentences):
             forms = known or [""] * old.num_plurals
             fields = {"msgid": sentence[0], "msgid_plural": sentence[1]}
             fields |= {f"msgstr[{index}]": form for index, form in enumerate(forms)}
-        entries.append("".join(f"{key} {pofile.escape(text)}\n" for key, text in fields.items()))
-        if not all(fields.values()):
+        lines = (f"{key} {pofile.escape(text)}\n" for key, text in fields.items())
+        entries.append(flags + "".join(lines))
+        if flags or not all(fields.values()):
             print(f"{code}: {fields['msgid']}")
-    (CATALOGUES / f"{code}.po").write_text("\n".join(entries), "utf-8", newline="\n")
+    catalogue_path(code).write_text("\n".join(entries), "utf-8", newline="\n")
 
 
 if __name__ == "__main__":

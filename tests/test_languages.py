@@ -118,10 +118,12 @@ def test_a_language_does_not_leak_to_another_thread_or_a_later_request():
 
 def test_a_third_language_is_one_file(tmp_path, monkeypatch):
     monkeypatch.setattr(i18n, "CATALOGUES", tmp_path)
-    (tmp_path / "pl-PL.po").write_text(
-        'msgid ""\nmsgstr ""\n"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n<5 ? 1 : 2);\\n"\n\n'
+    (tmp_path / "pl_PL.po").write_text(
+        '#, fuzzy\nmsgid ""\nmsgstr ""\n'
+        '"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n<5 ? 1 : 2);\\n"\n\n'
         '# A comment\nmsgid "Say \\"{word}\\""\nmsgstr ""\n"Powiedz "\n"\\"{word}\\""\n\n'
         'msgid "Not yet"\nmsgstr ""\n\n'
+        '#, fuzzy, python-brace-format\n#| msgid "Old"\nmsgid "Draft"\nmsgstr "Szkic"\n\n'
         'msgid "{count} move"\nmsgid_plural "{count} moves"\n'
         'msgstr[0] "{count} ruch"\nmsgstr[1] "{count} ruchy"\nmsgstr[2] "{count} ruchów"\n',
         "utf-8",
@@ -131,4 +133,7 @@ def test_a_third_language_is_one_file(tmp_path, monkeypatch):
         assert moves == ["1 ruch", "2 ruchy", "5 ruchów"]
         assert list(map(english, moves)) == ["1 move", "2 moves", "5 moves"]
         assert _('Say "{word}"', word="{x}") == 'Powiedz "{x}"'
-        assert _("Not yet") == "Not yet"
+        assert (_("Not yet"), _("Draft")) == ("Not yet", "Draft")
+    assert best_language(["pl-pl;q=0.9"]) == "pl-PL"
+    catalogues.update("pl-PL", ["Draft"])
+    assert catalogues.read("pl-PL")["Draft"].fuzzy

@@ -90,7 +90,7 @@ def _sentence(step: Deduction, labels: Sequence[str], first: str) -> str:
                 *(on_link(each, source, winners[0], **fields) for each in (need, take))
             )
         case Unpointed(slots) | Island(slots) | Unreachable(slots):
-            return _(_DEAD_ENDS[type(step)], slots=named(slots, "or"), first=first)
+            return _(_DEAD_ENDS[type(step)], slots=named(slots, "none"), first=first)
         case Refuted(source, slot, forces, dead_end):
             links = series(link(forced.source, forced.slot) for forced in forces)
             trial = N_("Try {link}: that forces {links}.") if links else N_("Try {link}.")

@@ -74,6 +74,12 @@ def test_every_doubt_and_every_picture_with_no_answer(audience):
         assert way in said(verdict, "en").message
 
 
+def test_slots_that_nothing_points_at_are_all_named_and_not_offered_as_a_choice():
+    said = tokivision.solve_digits("1 1 3 2 2 3", explain=True, lang="ja")
+    assert said.explanation[0].startswith("D、Eへは")
+    assert said.to_dict()["explanation"][0].startswith("Nothing points at D or E,")
+
+
 def test_the_calculator_in_python():
     assert_alike(lambda lang: tokivision.solve_frogs("BB_AA", hint=True, lang=lang))
     assert_alike(lambda lang: tokivision.solve_frogs_photo(PHOTO, lang=lang))
@@ -132,6 +138,9 @@ def test_watching_with_labels_ends_with_a_line_for_each_clock():
         ({"LANG": "ja_JP.UTF-8"}, "ja"),
         ({"LANG": "ja_JP.UTF-8", "LC_ALL": "C"}, "en"),
         ({"LANG": "en_US.UTF-8", "LANGUAGE": "xx:ja:en"}, "ja"),
+        ({"LANGUAGE": "ja", "LC_ALL": "C"}, "en"),
+        ({"LANGUAGE": "ja", "LANG": "POSIX"}, "en"),
+        ({"LANGUAGE": "ja", "LANG": "C", "LC_MESSAGES": "en_GB"}, "ja"),
     ],
 )
 def test_the_system_s_language(monkeypatch, variables, language):
