@@ -1,10 +1,11 @@
 // A stand-in for a phone. Its camera follows "Media Capture and Streams" and "MediaStream Image
-// Capture". Its voice and wake lock follow WebKit, which grants each only within a tap until it has
-// granted one. A test reads and steers it through `phone`.
+// Capture" as Chromium does on Android, and names the file of Chromium's source for each oddity. Its
+// voice and wake lock follow WebKit, which grants each only within a tap until it has granted one.
+// A test reads and steers it through `phone`.
 
 // biome-ignore lint/correctness/noUnusedVariables: The test's own line calls it.
 function standIn(jpegs, offers) {
-  const phone = { opened: [], applied: [], refusals: [], said: [], locks: 0, delay: 0 };
+  const phone = { opened: [], applied: [], refusals: [], said: [], locks: 0, sheets: 0, delay: 0 };
   globalThis.phone = phone;
   const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
   const define = (target, name, value) =>
@@ -25,6 +26,10 @@ function standIn(jpegs, offers) {
   const capabilities = Object.fromEntries(offers.map((name) => [name, CAPABILITIES[name]]));
   // A control shows in the frames this many milliseconds after it is accepted.
   const LAG = 150;
+  // A restart gives no frame for this many milliseconds.
+  const RESTART = 300;
+  // A camera that meters on the clock's dark centre exposes this many stops more. It is a guess.
+  const METERED_ON_THE_DARK = 2;
 
   function allows([name, value]) {
     const offer = capabilities[name];
@@ -33,12 +38,17 @@ function standIn(jpegs, offers) {
   }
 
   function film(deviceId, width) {
-    const settings = { deviceId, width, exposureCompensation: 0, zoom: 1 };
+    const FRESH = { exposureCompensation: 0, zoom: 1, focusMode: null, pointsOfInterest: null };
+    const settings = { deviceId, width, ...FRESH };
+    let isRestarting = false;
     const canvas = document.createElement("canvas");
     const context = canvas.getContext("2d");
     function draw() {
-      if (phone.frozen) return;
-      const view = phone.views[Math.max(Math.round(-settings.exposureCompensation), 0)];
+      if (phone.frozen || isRestarting) return;
+      // VideoCaptureCamera2.java makes a point of interest the region for exposure too.
+      const metered = settings.pointsOfInterest ? METERED_ON_THE_DARK : 0;
+      phone.stops = settings.exposureCompensation + metered;
+      const view = phone.views[Math.max(Math.round(-phone.stops), 0)];
       const across = Math.min(settings.width, view.width);
       const down = Math.round((across * view.height) / view.width);
       if (canvas.width !== across) Object.assign(canvas, { width: across, height: down });
@@ -54,13 +64,22 @@ function standIn(jpegs, offers) {
     );
     define(track, "getSettings", () => ({ ...settings }));
     define(track, "getCapabilities", () => capabilities);
+    // apply_constraints_processor.cc restarts the device for a new size, with none of its controls.
+    async function resize(wanted) {
+      if (wanted === settings.width) return;
+      isRestarting = true;
+      await sleep(RESTART);
+      Object.assign(settings, FRESH, { width: wanted });
+      isRestarting = false;
+    }
     define(track, "applyConstraints", async ({ advanced = [], ...basic }) => {
-      // Chrome refuses this.
+      // media_stream_track_impl.cc refuses a size and a control in one call.
       if (advanced.length && basic.width) throw new DOMException("Mixed", "OverconstrainedError");
       const met = advanced.filter((set) => Object.entries(set).every(allows));
       const wanted = Object.assign(basic.width ? { width: basic.width.ideal } : {}, ...met);
       phone.applied.push(wanted);
-      sleep(LAG).then(() => Object.assign(settings, wanted));
+      if (basic.width) await resize(wanted.width);
+      else sleep(LAG).then(() => Object.assign(settings, wanted));
     });
     phone.track = track;
     phone.settings = settings;
@@ -81,6 +100,21 @@ function standIn(jpegs, offers) {
       phone.frozen = false;
       return film(lens, video.width.ideal);
     },
+    async getDisplayMedia({ video }) {
+      await loaded;
+      phone.opened.push("screen");
+      return film("screen", video.width.max);
+    },
+  });
+
+  // `canShare` does not look at a file's type. share_service_impl.cc does, and permits no zip.
+  const SHAREABLE = /\.(jpe?g|png|gif|webp|svg|pdf|txt|mp4|webm)$/;
+  define(navigator, "canShare", ({ files }) => files.length > 0);
+  define(navigator, "share", async ({ files }) => {
+    const isPermitted = phone.sharesAnything || files.every(({ name }) => SHAREABLE.test(name));
+    if (!isPermitted) throw new DOMException("Permission denied", "NotAllowedError");
+    phone.sheets++;
+    if (phone.cancelsShare) throw new DOMException("Share canceled", "AbortError");
   });
 
   let isTapping = false;

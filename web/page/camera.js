@@ -12,11 +12,14 @@ import { Stream } from "./stream.js";
 const PAUSE_FOLLOWING = 80;
 const PAUSE_SEARCHING = 200;
 const NO_VIDEO = { headline: _("Waiting for video"), message: _("If none comes, tap Reread.") };
+const CAMERA_STOPPED = { headline: _("The camera has stopped"), button: _("Start the camera") };
+const SHARING_STOPPED = { headline: _("Sharing has stopped"), button: _("Share a screen") };
 
 /** `id` and `options` are as a still's. `opened` fails if there is no video to begin with. */
 export function camera({ id, options, isScreen }, onView) {
   const video = $("video");
   const stream = new Stream(isScreen);
+  const stopped = isScreen ? SHARING_STOPPED : CAMERA_STOPPED;
   let steering = null;
   let latest = null;
   let looking = Promise.resolve();
@@ -31,9 +34,17 @@ export function camera({ id, options, isScreen }, onView) {
     if (isFailing) dismissNotice();
     isFailing = false;
     latest = view;
-    onView(view.is_clock || stream.isLive ? view : { ...view, ...NO_VIDEO });
+    $("restart").hidden = !stream.hasStopped;
+    onView({ ...view, ...wordsOnTheVideo(view) });
     return aim;
   });
+
+  /** The backend knows only that it sees no clock. The browser knows when that is for lack of video. */
+  function wordsOnTheVideo({ is_clock }) {
+    const { headline } = stopped;
+    if (!stream.hasStopped) return is_clock || stream.isLive ? {} : NO_VIDEO;
+    return is_clock ? { sight: headline, following: false } : { headline, message: "" };
+  }
 
   // A look that fails does not end the game, but nothing is followed until one succeeds.
   function fail(error) {
@@ -65,16 +76,23 @@ export function camera({ id, options, isScreen }, onView) {
     }
   }
 
+  // The browser may never answer this, so nothing waits for it.
+  function restart() {
+    stream.open().then(dismissNotice, notify);
+  }
+
   // With no video there is nothing to read again, so the answer stays and the video is reopened.
-  const change = (what) => (what.again && !stream.isLive ? stream.open() : send(what));
+  const change = (what) => (what.again && !stream.isLive ? restart() : send(what));
 
   function close() {
     open = false;
     stream.close();
+    $("restart").hidden = true;
   }
 
   const report = (what) => looking.then(() => backend.ask("report", { camera: id, ...what }));
 
+  Object.assign($("restart"), { textContent: stopped.button, onclick: restart });
   follow();
   return { id, live: true, opened: stream.open(), change, report, close };
 }

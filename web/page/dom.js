@@ -31,6 +31,14 @@ export function dismissNotice() {
   $("notice").hidden = true;
 }
 
+const link = element("a", {});
+
+/** Has the browser save this File. */
+export function download(file) {
+  URL.revokeObjectURL(link.href);
+  Object.assign(link, { download: file.name, href: URL.createObjectURL(file) }).click();
+}
+
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Each call of the result waits for the one before, whether that succeeds or fails. */

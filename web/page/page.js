@@ -6,15 +6,20 @@ import { $, all, dismissNotice, notify } from "./dom.js";
 import * as guide from "./guide.js";
 import { stayAwake } from "./hands-free.js";
 import { _, language, offerLanguages, translate } from "./language.js";
+import { acceptPastesAndDrops } from "./pasting.js";
 import { openPicture } from "./pictures.js";
 import { still } from "./still.js";
 import { keptPuzzles, markShown, recall, shownId } from "./storage.js";
 import * as typing from "./typing.js";
+import { patient, waitFor } from "./waiting.js";
 
 const SCREENS = ["home", "typing", "guide"];
 
 let screen = null;
 let source = null;
+let view = null;
+/** The puzzle that the player has given last, until it takes the screen or something else does. */
+let pending = null;
 
 // Screens. The browser's history holds the current one, so its Back button and a reload both work.
 
@@ -24,6 +29,8 @@ function display(name) {
   stayAwake(name === "guide");
   if (name !== "guide") use(null);
   if (name === "home") offerToResume();
+  // On a phone, the focus would bring up a keyboard over the keypad.
+  else if (name === "typing" && matchMedia("(pointer: fine)").matches) $("text").focus();
   else $(name).focus();
 }
 
@@ -61,9 +68,24 @@ async function enterFromHistory() {
 
 function use(next) {
   if (next !== source) source?.close();
+  if (next === pending) pending = null;
+  setPending(null);
   if (next) markShown(next.id);
   source = next;
-  guide.attach(source);
+  $("report").close();
+  guide.attach(source && patient(source));
+}
+
+/** The one before is given up, so it is neither shown nor stored when its answer comes. */
+function setPending(next) {
+  pending?.close?.();
+  pending = next;
+  $("solve").textContent = next?.text ? _("Solving…") : _("Solve");
+}
+
+function show(next) {
+  view = next;
+  guide.show(view);
 }
 
 // crypto.randomUUID is missing from a page that is not HTTPS.
@@ -73,13 +95,20 @@ const newPuzzle = (content) => ({
   ...content,
 });
 
+/** `file` may be a promise of one. */
 async function solvePicture(file) {
+  const opening = {};
+  let puzzle;
+  setPending(opening);
   try {
-    const picture = await openPicture(await file);
-    use(still(newPuzzle({ route: "picture", picture }), guide.show));
+    const picture = await waitFor(Promise.resolve(file).then(openPicture));
+    if (pending !== opening) return;
+    puzzle = still(newPuzzle({ route: "picture", picture }), show);
+    use(puzzle);
     go("guide");
     await guide.ask({});
   } catch (error) {
+    if (pending !== opening && source !== puzzle) return;
     if (screen === "guide") goHome();
     notify(error);
   }
@@ -87,23 +116,26 @@ async function solvePicture(file) {
 
 /** The screen changes only once the text proves to be a puzzle, so a stray paste loses nothing. */
 async function solveText(text) {
-  const before = [screen, source];
-  const typed = still(newPuzzle({ route: "typed", text }), (view) => {
-    if (source !== typed) {
-      // The player has gone on to something else meanwhile.
-      if (screen !== before[0] || source !== before[1]) return;
+  if (pending?.text === text) return;
+  const typed = still(newPuzzle({ route: "typed", text }), (next) => {
+    if (pending === typed) {
       use(typed);
       go("guide");
     }
-    guide.show(view);
+    show(next);
   });
-  $("solve").textContent = _("Solving…");
-  await typed.change({}).catch(notify);
-  $("solve").textContent = _("Solve");
+  setPending(typed);
+  try {
+    await waitFor(typed.change({}));
+  } catch (error) {
+    if (pending !== typed) return;
+    setPending(null);
+    notify(error);
+  }
 }
 
 function followLive(isScreen) {
-  const live = camera(newPuzzle({ isScreen }), guide.show);
+  const live = camera(newPuzzle({ isScreen }), show);
   use(live);
   go("guide");
   live.opened.catch((error) => {
@@ -113,11 +145,12 @@ function followLive(isScreen) {
 }
 
 function resume(puzzle) {
-  use(still(puzzle, guide.show));
+  use(still(puzzle, show));
   display("guide");
-  // A game whose picture could not be stored goes on as a plain ring.
-  if (puzzle.route === "picture" && !puzzle.picture) guide.ask({ plain: 1 }).catch(notify);
-  else if (puzzle.language === language) guide.show(puzzle.view);
+  // A game whose picture could not be stored goes on as a diagram.
+  const isLost = puzzle.route === "picture" && !puzzle.picture;
+  if (isLost) guide.ask({ lost_picture: 1 }).catch(notify);
+  else if (puzzle.language === language) show(puzzle.view);
   else guide.ask({}).catch(notify);
 }
 
@@ -138,56 +171,23 @@ for (const each of all(".take")) each.onclick = () => $("photo-input").click();
 for (const each of all(".choose")) each.onclick = () => $("file-input").click();
 for (const each of all(".home")) each.onclick = goHome;
 $("type").onclick = () => startTyping();
-$("retype").onclick = () => startTyping(source.text);
+$("retype").onclick = () => startTyping(source.text ?? typing.asTyped(view));
 $("use-camera").onclick = () => followLive(false);
 $("share").onclick = () => followLive(true);
-$("sample").onclick = () =>
-  solvePicture(fetch("page/sample.jpg").then((response) => response.blob()));
+$("sample").onclick = () => solvePicture(backend.sample());
 $("notice").onclick = dismissNotice;
 $("typing").onsubmit = (event) => {
   event.preventDefault();
   solveText($("text").value);
 };
 
-const isTypedInto = ({ target }) => target.closest("input, select, dialog");
-
 addEventListener("keydown", (event) => {
-  if (isTypedInto(event) || event.altKey || event.ctrlKey || event.metaKey) return;
-  if (screen === "guide") return guide.onKey(event);
-  if (/^[1-9_-]$/.test(event.key)) {
-    if (screen === "home") startTyping();
-    typing.press(event.key.replace("-", "_"));
-    $("solve").focus();
-  } else if (screen === "typing" && event.key === "Backspace") {
-    typing.erase();
-  }
+  const isInAField = /** @type {Element} */ (event.target).closest("input, select, dialog");
+  if (isInAField || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (screen === "home" && /^\S$/.test(event.key)) startTyping();
+  if (screen === "typing") typing.onKey(event);
+  else if (screen === "guide") guide.onKey(event);
 });
-
-function acceptPastesAndDrops() {
-  addEventListener("paste", (event) => {
-    const [file] = event.clipboardData.files;
-    const text = event.clipboardData.getData("text");
-    if (file) {
-      event.preventDefault();
-      solvePicture(file);
-    } else if (text.trim() && !isTypedInto(event)) {
-      solveText(text);
-    }
-  });
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    document.body.classList.add("dropping");
-  });
-  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-  addEventListener("drop", (event) => {
-    document.body.classList.remove("dropping");
-    const [file] = event.dataTransfer.files;
-    if (!file) return;
-    event.preventDefault();
-    solvePicture(file);
-  });
-}
 
 function loadSolver() {
   backend.start({
@@ -210,7 +210,7 @@ function loadSolver() {
 function startHome() {
   $("licences").hidden = !document.querySelector("link[rel=license]");
   if (!isSecureContext) {
-    // A phone that reaches `serve --lan` gets no live camera, so a photo is its first choice.
+    // A site that is hosted over plain HTTP gets no live camera, so a photo is its first choice.
     $("use-camera").classList.remove("main");
     $("take").classList.add("main");
     $("ways").prepend($("take"));
@@ -220,7 +220,7 @@ function startHome() {
   typing.setText("");
   $("reload").onclick = loadSolver;
   loadSolver();
-  acceptPastesAndDrops();
+  acceptPastesAndDrops({ onPicture: solvePicture, onText: solveText });
   addEventListener("popstate", enterFromHistory);
   enterFromHistory();
 }
@@ -232,7 +232,7 @@ offerLanguages($("language"));
 if (backend.watch) {
   document.body.classList.add("watching");
   $("again").before($("language"));
-  use(backend.watch(guide.show));
+  use(backend.watch(show));
   display("guide");
 } else {
   startHome();

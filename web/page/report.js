@@ -1,9 +1,10 @@
 // "Something wrong?": shows all that a report holds, and saves or shares it. Nothing is uploaded.
 
-import { $, element, inTurn, notify } from "./dom.js";
+import { $, download, inTurn, notify } from "./dom.js";
+import { _ } from "./language.js";
+import { waitFor } from "./waiting.js";
 
 const NAME = "tokivision-report.zip";
-const link = element("a", { download: NAME });
 
 let source = null;
 let report = null;
@@ -13,7 +14,7 @@ const make = inTurn(async () => {
   report = null;
   $("report").ariaBusy = "true";
   const asked = { note: $("report-note").value, whole: Number($("report-whole").checked) };
-  const { zip, pictures, text, notes } = await source.report(asked);
+  const { zip, pictures, text, notes } = await waitFor(source.report(asked));
   const bytes = zip && Uint8Array.from(atob(zip), (character) => character.charCodeAt(0));
   report = bytes && { file: new File([bytes], NAME, { type: "application/zip" }), pictures };
   $("report").ariaBusy = "false";
@@ -27,6 +28,7 @@ const make = inTurn(async () => {
 
 function remake() {
   made = make().catch((error) => {
+    if (!$("report").open) return;
     $("report").close();
     notify(error);
   });
@@ -55,15 +57,22 @@ function startOver() {
 
 async function save() {
   await made;
-  if (!report) return;
-  URL.revokeObjectURL(link.href);
-  Object.assign(link, { href: URL.createObjectURL(report.file) }).click();
+  if (report) download(report.file);
 }
 
 async function share() {
   await made;
-  // It fails when the player cancels.
-  if (report) await navigator.share({ files: [report.file] }).catch(console.warn);
+  if (!report) return;
+  try {
+    await navigator.share({ files: [report.file] });
+  } catch (error) {
+    const wasCancelled = error.name === "AbortError";
+    if (wasCancelled) return;
+    // Chrome says that it can share a zip, and then refuses to.
+    download(report.file);
+    $("report-share").hidden = true;
+    $("report-notes").textContent = _("This browser cannot share a zip, so it has been saved.");
+  }
 }
 
 $("report-note").onchange = remake;

@@ -12,18 +12,14 @@ export const watch = null;
 const SECONDS_TO_ANSWER = 20;
 const BYTES_A_SECOND = 250_000;
 
-export async function post(route, options = {}, body = null) {
-  const query = Object.entries({ ...options, lang: language }).flatMap(([name, value]) =>
-    [value].flat().map((one) => [name, one]),
-  );
-  const seconds = SECONDS_TO_ANSWER + Math.round((body?.size ?? 0) / BYTES_A_SECOND);
+/** The whole of the server's reply. Every failure is a Refusal. */
+async function request(path, options = {}) {
+  const seconds = SECONDS_TO_ANSWER + Math.round((options.body?.size ?? 0) / BYTES_A_SECOND);
   let response;
   try {
-    response = await fetch(`page/${route}?${new URLSearchParams(query)}`, {
-      method: "POST",
-      body,
-      signal: AbortSignal.timeout(1000 * seconds),
-    });
+    response = await fetch(path, { ...options, signal: AbortSignal.timeout(1000 * seconds) });
+    // The server may also stop in the middle of its reply.
+    await response.clone().arrayBuffer();
   } catch (error) {
     throw new Refusal(
       error.name === "TimeoutError"
@@ -35,6 +31,16 @@ export async function post(route, options = {}, body = null) {
   if (response.status === 500) throw new Refusal(_("The server failed. Its terminal says why."));
   throw new Refusal((await response.json()).message);
 }
+
+export function post(route, options = {}, body = null) {
+  const query = Object.entries({ ...options, lang: language }).flatMap(([name, value]) =>
+    [value].flat().map((one) => [name, one]),
+  );
+  return request(`page/${route}?${new URLSearchParams(query)}`, { method: "POST", body });
+}
+
+/** The picture for "Try a sample". */
+export const sample = async () => (await request(`page/sample.jpg?lang=${language}`)).blob();
 
 /** A view, as web/requests.py makes it. `content` is text, a picture's file, or a `frameOf`. */
 export const ask = async (route, options, content) => (await post(route, options, content)).json();

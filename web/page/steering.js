@@ -1,5 +1,8 @@
 // Helps one camera track towards a picture that can be read: less exposure, focus, zoom, and more
 // pixels. web/aim.py says what each frame needs. A control that the browser lacks is left alone.
+//
+// It sets no point of interest. Android would meter the exposure and the white balance there as well
+// as focus, and the clock's dark centre would then brighten the picture.
 
 import { $ } from "./dom.js";
 import { USUAL_SIZE } from "./stream.js";
@@ -33,6 +36,7 @@ export class Steering {
   #offers;
   #widest;
   #controls = {};
+  #changesUnderWay = 0;
   #settled = 0;
   #seen = -Infinity;
   #closedIn = 0;
@@ -62,8 +66,9 @@ export class Steering {
     if (box) this.#seen = taken;
     // Once the phone is turned, the part that is sent is no longer where the clock is.
     if (this.#part && isWide(this.#part) !== isWide(videoSize())) this.#retreat();
+    if (this.#changesUnderWay || taken < this.#settled) return;
     // A glance away says nothing of the game's light.
-    if (taken < this.#settled || (!box && taken - this.#seen < LOST)) return;
+    if (!box && taken - this.#seen < LOST) return;
     this.#expose(stops, box ? -Infinity : -BLIND_STOPS);
     if (box) this.#closeIn(box);
     else this.#retreat();
@@ -83,9 +88,6 @@ export class Steering {
   #closeIn(box) {
     const [left, top, right, bottom] = box;
     const centre = { x: (left + right) / 2, y: (top + bottom) / 2 };
-    if (this.#controls.focusMode && !this.#controls.pointsOfInterest) {
-      this.#set({ pointsOfInterest: [centre] });
-    }
     if (this.#part) return this.#keepInWindow(box, centre);
     if (Math.max(right - left, bottom - top) > SMALL || this.#retreats >= MOST_RETREATS) return;
     this.#closedIn = this.#seen;
@@ -94,7 +96,7 @@ export class Steering {
     const factor = Math.min(room, LARGEST_ZOOM, (this.#offers.zoom?.max ?? 0) / zoom);
     if (factor >= SMALLEST_ZOOM) return this.#set({ zoom: zoom * factor });
     this.#part = { ...this.window, ...centre };
-    this.#apply(FINE_SIZE);
+    this.#resize(FINE_SIZE);
   }
 
   // The window moves seldom, because to the tracker each move is a jolt of the camera.
@@ -107,11 +109,16 @@ export class Steering {
   #retreat() {
     const isZoomed = this.#controls.zoom > this.#widest;
     if (isZoomed) this.#set({ zoom: this.#widest });
-    if (this.#part) this.#apply(USUAL_SIZE);
+    if (this.#part) this.#resize(USUAL_SIZE);
     // A clock that stayed in sight for a while has ended, or the phone has been put down.
     if ((isZoomed || this.#part) && this.#seen - this.#closedIn < LOST) this.#retreats++;
     this.#part = null;
-    this.#controls.pointsOfInterest = undefined;
+  }
+
+  // Chrome restarts the camera to change its size, and the camera then forgets every control.
+  async #resize(size) {
+    await this.#apply(size);
+    for (const [name, value] of Object.entries(this.#controls)) this.#set({ [name]: value });
   }
 
   // Chrome refuses a size and a control in one call, and older ones read only the first set.
@@ -122,8 +129,9 @@ export class Steering {
   }
 
   async #apply(constraints) {
-    this.#settled = Infinity;
+    this.#changesUnderWay++;
     await this.track.applyConstraints(constraints).catch(console.warn);
+    this.#changesUnderWay--;
     this.#settled = performance.now() + SETTLING;
   }
 }

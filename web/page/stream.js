@@ -58,6 +58,8 @@ export class Stream {
   #lens = null;
   /** @type {MediaStreamTrack | undefined} */
   track;
+  /** True from when a video that was playing is found to be gone, until it plays again. */
+  hasStopped = false;
 
   constructor(isScreen) {
     this.#isScreen = isScreen;
@@ -75,6 +77,13 @@ export class Stream {
 
   get #isOverdue() {
     return performance.now() - this.#since > PATIENCE;
+  }
+
+  get #isGone() {
+    if (!this.track || this.#state === "opening") return false;
+    // A shared screen is muted while it is still, so only its end counts.
+    const isSilent = !this.#isScreen && (this.track.muted || this.#isOverdue);
+    return isSilent || this.track.readyState === "ended";
   }
 
   /** A browser may never answer, so a tap can ask again meanwhile. The last answer wins. */
@@ -103,6 +112,7 @@ export class Stream {
       this.#since = performance.now();
       return;
     }
+    this.hasStopped = !this.isLive && (this.hasStopped || this.#isGone);
     if ($("video").paused) $("video").play().catch(console.warn);
     const mayOpen = this.#mayRetry && this.#state !== "opening";
     if (mayOpen && this.#isOverdue) this.open().catch(console.warn);

@@ -59,6 +59,14 @@ export function ask(route, options, content) {
   });
 }
 
+export async function sample() {
+  try {
+    return await (await fetch("page/sample.jpg")).blob();
+  } catch {
+    throw new Refusal(_("Check the connection, and try again."));
+  }
+}
+
 export const frameOf = (video, { x, y, width, height }) =>
   createImageBitmap(video, x, y, width, height);
 
