@@ -11,12 +11,12 @@ class Audience(Enum):
     PAGE = auto()
 
     def say(self, *, command: str, python: str, page: str, **fields: object) -> str:
-        """Translates the one that is for this audience. Each is marked with N_, or is empty."""
+        """The message for this audience, translated. Mark each with N_, or leave it empty."""
         message = {Audience.COMMAND: command, Audience.PYTHON: python, Audience.PAGE: page}[self]
         return message and _(message, **fields)
 
     @property
     def how_to_report(self) -> str:
         if self is Audience.PAGE:
-            return _('Misread? Tap "Something wrong?"')
-        return _("Misread? Try `tokivision report`.")
+            return _('To report a misreading, tap "Something wrong?"')
+        return _("To report a misreading, use `tokivision report`.")

@@ -28,6 +28,7 @@ class Kind(StrEnum):
     TOO_BRIGHT = auto()
     TOO_SMALL = auto()
     BLURRED = auto()
+    SEVERAL_CLOCKS = auto()
 
     # These arise only in a diagram.
     MAYBE_LETTER = auto()

@@ -88,12 +88,16 @@ def test_as_read_never_says_retry_or_takes_an_impossible_digit(digits):
     assert decide_reading(doubted(digits, 1), AS_READ).outcome is Outcome.IN_DOUBT
 
 
-# The flaws of a whole picture are worded once, and test_phone.py has those.
-@pytest.mark.parametrize("kind", sorted({*Kind} - {Kind.TOO_BRIGHT, Kind.TOO_SMALL, Kind.BLURRED}))
+# These are said of a whole picture. test_phone.py and test_two_clocks.py have their words.
+FLAWS = {Kind.TOO_BRIGHT, Kind.TOO_SMALL, Kind.BLURRED, Kind.SEVERAL_CLOCKS}
+
+
+@pytest.mark.parametrize("kind", sorted({*Kind} - FLAWS))
 def test_each_doubt_is_worded_with_its_audience_s_remedy(kind):
     verdict = decide_reading(doubted(WINNABLE, 4, kind))
     command, python, page = (result_of(verdict, audience).message for audience in Audience)
-    assert command.startswith("Unsure about slot E: E ")
+    cause = ". The clock is cut off: get the whole ring in view." if kind is Kind.CUT_OFF else ":"
+    assert command.startswith(f"Unsure about slot E{cause} E ")
     assert "--set E=3" in command
     assert 'corrections={"E": 3}' in python
     assert "--" not in python + page

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Image
 from ..geometry import place, project, sample, shrink
-from .reading import on_floor, slot_bearings
+from .reading import on_floor, size_of, slot_bearings
 
 # A ring radius at the hub spans this many pixels, as a mean of all directions. The farthest disc
 # is then still 20 pixels tall, and more gains little.
@@ -30,7 +30,7 @@ class Crop:
         left, top = np.clip(outline.min(axis=0) - margin, 0, last).astype(int)
         right, bottom = np.clip(outline.max(axis=0) + margin, 0, last).astype(int)
         part = image[top : bottom + 1, left : right + 1]
-        radius = np.sqrt(abs(np.linalg.det(floor / floor[2, 2])))
+        radius = float(size_of(floor))
         self.colour, to_part = shrink(part, max(round(max(part.shape[:2]) * scale / radius), 1))
         self.from_image = np.linalg.inv(to_part) @ place(-left, -top)
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...solver.rules import COUNTS
-from ..arrays import Image
+from ..arrays import Array, Image
 from .crop import Crop
 from .legibility import false_rims, fits_well, is_a_clock, legibility
-from .reading import ClockReading
+from .reading import ClockReading, largest_of
 from .ring.candidates import Candidate, find_candidates
 from .ring.fit import Fit, fit_floor, hold_to_slots, is_floor
 from .ring.layout import DECISIVE, Layout, Marks, likely_layouts, rule_breaking
@@ -22,27 +22,45 @@ from .trace import Attempt, Trace
 def read_clock(
     image: Image, count: int | None = None, *, trace: Trace | None = None
 ) -> ClockReading | None:
-    """None where the game's clock is not in the picture. `count` settles the number of slots."""
-    attempt = find_clock(image, count, trace=trace)
-    return attempt and attempt.reading
+    """The largest of the game's clocks in the picture, or None. `count` is its number of slots."""
+    readings = [attempt.reading for attempt in find_clocks(image, count, trace=trace)]
+    return largest_of(readings) if readings else None
 
 
-def find_clock(
+def find_clock(image: Image, count: int | None = None, *, quick: bool = False) -> Attempt | None:
+    """The first of `find_clocks`."""
+    return next(iter(find_clocks(image, count, quick=quick)), None)
+
+
+def find_clocks(
     image: Image, count: int | None = None, *, quick: bool = False, trace: Trace | None = None
-) -> Attempt | None:
-    """`quick` is for a stream of frames, most of which have no clock: it gives up sooner."""
+) -> list[Attempt]:
+    """Every clock in the picture, the largest first.
+
+    `quick` is for a stream of frames, most of which have no clock: it gives up sooner.
+    """
     trace = trace or Trace()
-    best = None
-    for candidate in find_candidates(image, quick=quick):
+    clocks: list[Attempt] = []
+    known: list[Array] = []
+    for candidate in find_candidates(image, quick=quick, known=known):
         trace.candidates.append(candidate.floor)
         if attempt := _try(image, candidate, [count] if count else COUNTS):
-            # A later fit must be better by a whole digit, since near misses differ by chance.
-            if not best or legibility(attempt) > legibility(best) + 1:
-                best = attempt
+            clocks = _with_attempt(clocks, attempt)
             if fits_well(attempt):
-                break
-    trace.used = best
-    return best
+                known.append(attempt.fit.floor)
+    clocks.sort(key=lambda clock: -clock.reading.ring.size)
+    trace.used = clocks[0] if clocks else None
+    return clocks
+
+
+def _with_attempt(clocks: list[Attempt], attempt: Attempt) -> list[Attempt]:
+    """The best attempt at each clock, once this one has been made."""
+    ring = attempt.reading.ring
+    earlier = [clock for clock in clocks if clock.reading.ring.is_same_place(ring)]
+    # A later fit must be better by a whole digit, since near misses differ by chance.
+    if all(legibility(attempt) > legibility(clock) + 1 for clock in earlier):
+        return [*(clock for clock in clocks if clock not in earlier), attempt]
+    return clocks
 
 
 def _try(image: Image, candidate: Candidate, counts: Sequence[int]) -> Attempt | None:

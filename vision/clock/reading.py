@@ -8,6 +8,7 @@ Three coordinate frames are in use:
 - tile: one disc seen from above and turned upright, in disc radii from its centre, y down.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,6 +25,10 @@ HOLE_RADIUS = 0.72
 BAND_RADIUS = 1.28
 # No two discs are closer than this many ring radii. Thirteen of them stand 0.48 apart.
 LEAST_SPACING = 0.36
+# Two clocks are alike in size if the smaller has at least this share of the larger's width.
+ALIKE_IN_SIZE = 0.75
+# Two fits of one clock differ in size by less than this factor, however poor one of them is.
+_MISFIT = 2.0
 _QUARTER_TURN = np.array([0, -np.pi / 2])
 
 
@@ -54,6 +59,21 @@ def spaced_out(points: Array) -> list[int]:
     return kept
 
 
+def size_of(floors: Array) -> Array:
+    """For each homography from floor to image, the ring's radius in pixels, at the hub."""
+    return np.sqrt(np.abs(np.linalg.det(floors / floors[..., 2:, 2:])))
+
+
+def is_part_of(floors: Array, clock: Array) -> Array:
+    """Whether each floor is the floor of `clock` again, or something on it such as a disc.
+
+    A much larger floor is not, since a guide's small picture may lie on top of the game.
+    """
+    x, y, depth = (floors[..., 2] @ np.linalg.inv(clock).T).T
+    is_within = np.hypot(x, y) < (1 + DISC_RADIUS) * np.abs(depth)
+    return is_within & (size_of(floors) < _MISFIT * size_of(clock))
+
+
 @dataclass(frozen=True, eq=False)
 class Ring:
     """Where the slots are."""
@@ -67,6 +87,16 @@ class Ring:
     def mirrored(self) -> bool:
         """Whether the picture is a mirror image, in which the slots run counter-clockwise."""
         return bool(np.linalg.det(self.to_image / self.to_image[2, 2]) < 0)
+
+    @property
+    def size(self) -> float:
+        """The ring's radius in pixels, as a mean of all directions."""
+        return float(size_of(self.to_image))
+
+    def is_same_place(self, other: "Ring") -> bool:
+        """Whether the two rings are fits of one clock, as opposed to two clocks in one picture."""
+        one, another = self.to_image, other.to_image
+        return bool(is_part_of(one, another) and is_part_of(another, one))
 
     def centres(self) -> Array:
         """Each slot's centre in the image, (count, 2)."""
@@ -118,6 +148,10 @@ class ClockReading:
     colours: Colours = Colours.TRUE
     flaw: Kind | None = None
     """What is wrong with the picture, whether or not that has done any harm."""
+    other_clocks: int = 0
+    """How many more clocks the picture shows. None of them is larger than this one."""
+    has_rival: bool = False
+    """True where one of those differs from this one, and is so large that it may be meant."""
 
     @property
     def digits(self) -> tuple[int | None, ...]:
@@ -133,7 +167,8 @@ class ClockReading:
 
     @property
     def is_placed(self) -> bool:
-        return not self.rival_counts and not self.top_in_doubt
+        """Whether it is known which clock is meant, how many slots it has, and which is A."""
+        return not (self.has_rival or self.rival_counts or self.top_in_doubt)
 
     @property
     def is_settled(self) -> bool:
@@ -147,6 +182,8 @@ class ClockReading:
     @property
     def cause(self) -> Kind | None:
         """What the player could change about the picture to settle its doubts."""
+        if self.has_rival:
+            return Kind.SEVERAL_CLOCKS
         if any(slot.doubt and slot.doubt.kind is Kind.CUT_OFF for slot in self.slots):
             return Kind.CUT_OFF
         return None if self.is_settled else self.flaw
@@ -158,3 +195,17 @@ class ClockReading:
         """With this doubt on a slot, unless it has one already."""
         slot = self.slots[index]
         return self if slot.doubt else self.with_slot(index, slot.doubted(doubt))
+
+
+def largest_of(readings: Sequence[ClockReading]) -> ClockReading:
+    """The largest of one picture's clocks, with a record of the others."""
+    largest, *others = sorted(readings, key=lambda reading: -reading.ring.size)
+    if not others:
+        return largest
+    # A capture program's preview shows the same clock again, and then either will do.
+    has_rival = any(
+        other.ring.size >= ALIKE_IN_SIZE * largest.ring.size
+        and (other.digits, other.hands) != (largest.digits, largest.hands)
+        for other in others
+    )
+    return replace(largest, other_clocks=len(others), has_rival=has_rival)

@@ -5,16 +5,16 @@ left. A dim screen or a reflection can lose the floor, but not the sparkle: the 
 of the discs, which stand apart like beads.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ...arrays import Array, Image, quantile
-from ...geometry import sample, shrink, turn
-from ..reading import HOLE_RADIUS, on_floor, slot_bearings
+from ...geometry import project, sample, shrink, turn
+from ..reading import ALIKE_IN_SIZE, HOLE_RADIUS, is_part_of, on_floor, slot_bearings
 from .beads import find_beads, floors_through
 from .ellipses import Shapes, find_dark_ellipses
 
@@ -31,6 +31,7 @@ _PROBE_RADII = np.array([0.1, 0.2, 0.3, 0.45, 0.52, 0.58, 0.87, 1, 1.13])
 _PROBES = np.insert(on_floor(slot_bearings(32), _PROBE_RADII[:, None]).reshape(-1, 2), 2, 1, axis=1)
 # A hole's promise is its ellipse's score, and these multiples of the log sparkle at those probes.
 _SPARKLE_WORTH = (0.13, -0.13, 0.08)
+_OUTLINE = on_floor(slot_bearings(16))
 
 
 def _rolled(tall: float, steps: int) -> Shapes:
@@ -65,6 +66,8 @@ _QUICK = _Effort(
     bead_levels=(0.25,),
     beads=8,
 )
+# A small second clock is nearly always a screenshot, so it has the shape that the game draws.
+_GLANCE = replace(_QUICK, shapes=_QUICK.shapes[:1], ellipses=8, tries=1)
 _THOROUGH = _Effort(
     thumbnail=480,
     # The flattest two are the view from the walkway, upright or on its side.
@@ -89,50 +92,76 @@ class Candidate(NamedTuple):
     """Whether it was found by the edge of the floor's own hole."""
 
 
-def find_candidates(image: Image, *, quick: bool = False) -> Iterator[Candidate]:
-    """The cheapest signs first. Each is sought only when those before it have led nowhere."""
+def find_candidates(
+    image: Image, *, quick: bool = False, known: Sequence[Array] = ()
+) -> Iterator[Candidate]:
+    """Rough floors, by the cheapest signs first. Each sign is sought only when it is asked for.
+
+    `known` holds the floors of the clocks that have been read well, and the caller adds to it
+    between candidates. Nothing on them is offered. Once one of them fills the picture, any other
+    clock must be smaller, so the search ends with a glance round it.
+    """
+
+    def is_filled() -> bool:
+        return not all(_leaves_room(floor, image.shape) for floor in known)
+
     for effort in (_QUICK,) if quick else (_QUICK, _THOROUGH):
-        thumbnail = _Thumbnail(image, effort)
-        discs, by_beads = thumbnail.through_beads()
-        if discs >= _MANY_BEADS:
-            yield from by_beads
-        yield from thumbnail.around_the_hole()
-        if _LEAST_BEADS <= discs < _MANY_BEADS:
-            yield from by_beads
+        thumbnail = _Thumbnail(image, effort, known)
+        yield from thumbnail.through_beads(_MANY_BEADS)
+        yield from thumbnail.around_holes(_GLANCE if is_filled() else effort)
+        if not is_filled():
+            yield from thumbnail.through_beads(_LEAST_BEADS)
+        if is_filled():
+            return
+
+
+def _leaves_room(floor: Array, shape: tuple[int, ...]) -> bool:
+    """Whether a picture of this shape could hold a second clock that is alike in size."""
+    ring = project(floor, _OUTLINE)
+    first, last = ring.min(axis=0), ring.max(axis=0)
+    margins = np.maximum(first, shape[1::-1] - last)
+    return bool((margins > ALIKE_IN_SIZE * (last - first)).any())
 
 
 class _Thumbnail:
-    def __init__(self, image: Image, effort: _Effort) -> None:
-        self._effort = effort
+    def __init__(self, image: Image, effort: _Effort, known: Sequence[Array]) -> None:
+        self._effort, self._known = effort, known
         small, self._to_image = shrink(image, effort.thumbnail)
         self._grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         thin = np.ones((round(_THIN * effort.thumbnail) | 1,) * 2, np.uint8)
         self._sparkle = cv2.morphologyEx(self._grey, cv2.MORPH_TOPHAT, thin)
+        beads = find_beads(self._sparkle, effort.bead_levels, effort.beads)
+        self._bead_floors, self._discs = floors_through(beads)
 
-    def through_beads(self) -> tuple[float, list[Candidate]]:
-        """How many beads are discs on the best floor through them, and that floor, if any."""
-        beads = find_beads(self._sparkle, self._effort.bead_levels, self._effort.beads)
-        floors, discs = floors_through(beads)
-        best = self._to_image @ floors[np.argsort(-discs)[:1]]
-        return discs.max(initial=0), [Candidate(floor, has_hole=False) for floor in best]
+    def through_beads(self, least_discs: float) -> Iterator[Candidate]:
+        """The best floor in each place, where at least that many beads are discs on it."""
+        floors = self._to_image @ self._bead_floors
+        while (discs := self._discs * self._is_new(floors)).max(initial=0) >= least_discs:
+            best = discs.argmax()
+            self._discs[best] = self._discs[is_part_of(floors, floors[best])] = 0
+            yield Candidate(floors[best], has_hole=False)
 
-    def around_the_hole(self) -> Iterator[Candidate]:
+    def around_holes(self, effort: _Effort) -> Iterator[Candidate]:
         """The most promising floors whose hole is a dark ellipse of the picture."""
-        effort = self._effort
         scores, centres, axes = find_dark_ellipses(self._grey, effort.shapes, effort.ellipses)
         if not len(scores):
             return
         turns = [turn(quarter * np.pi / 2)[:2, :2] for quarter in range(effort.quarters)]
         floors = np.concatenate([_floors_around(centres, axes @ each) for each in turns])
         promise = np.resize(scores, len(floors)) + self._log_sparkle(floors) @ _SPARKLE_WORTH
+        floors = self._to_image @ floors
         hubs, sizes = floors[:, :2, 2], np.sqrt(np.linalg.det(floors))
         for _ in range(effort.tries):
+            promise *= self._is_new(floors)
             if promise[best := promise.argmax()] < effort.least_promise:
                 return
-            yield Candidate(self._to_image @ floors[best], has_hole=True)
+            yield Candidate(floors[best], has_hole=True)
             # The same hole is found at neighbouring sizes and places.
             near = np.hypot(*(hubs - hubs[best]).T) < 0.15 * sizes[best]
             promise[near & (np.abs(np.log(sizes / sizes[best])) < 0.2)] = 0
+
+    def _is_new(self, floors: Array) -> Array:
+        return ~np.any([is_part_of(floors, clock) for clock in self._known], axis=0)
 
     def _log_sparkle(self, floors: Array) -> Array:
         """(floors, 3): over the hands and the discs, which have much, and the hole between."""
