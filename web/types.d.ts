@@ -5,9 +5,10 @@ type Elements = Record<
   "text" | "number" | "photo-input" | "file-input" | "report-whole" | "report-frame",
   HTMLInputElement
 > &
-  Record<"photo" | "report-picture", HTMLImageElement> &
+  Record<"photo" | "report-picture" | "phone-code", HTMLImageElement> &
   Record<"other" | "report-form", HTMLFormElement> & {
     devices: HTMLSelectElement;
+    phone: HTMLDialogElement;
     report: HTMLDialogElement;
     "report-note": HTMLTextAreaElement;
     video: HTMLVideoElement;

@@ -3,6 +3,7 @@
 import * as backend from "./backend.js";
 import { camera } from "./camera.js";
 import { $, all, dismissNotice, notify } from "./dom.js";
+import { keepFitted } from "./fitting.js";
 import * as guide from "./guide.js";
 import { stayAwake } from "./hands-free.js";
 import { _, language, offerLanguages, translate } from "./language.js";
@@ -11,6 +12,7 @@ import { openPicture } from "./pictures.js";
 import { still } from "./still.js";
 import { keptPuzzles, markShown, recall, shownId } from "./storage.js";
 import * as typing from "./typing.js";
+import "./use-phone.js";
 import { patient, waitFor } from "./waiting.js";
 
 const SCREENS = ["home", "typing", "guide"];
@@ -72,7 +74,7 @@ function use(next) {
   setPending(null);
   if (next) markShown(next.id);
   source = next;
-  $("report").close();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   guide.attach(source && patient(source));
 }
 
@@ -229,6 +231,7 @@ $("no-script").remove();
 document.documentElement.lang = language;
 translate(document.body);
 offerLanguages($("language"));
+for (const id of ["words", "note"]) keepFitted($(id));
 if (backend.watch) {
   document.body.classList.add("watching");
   $("again").before($("language"));
