@@ -22,6 +22,7 @@ from ..parse.digits import checked_digits, parse_digits
 from ..solver.rules import Position
 from ..text import page as words
 from ..text.audience import Audience
+from .display import upright_part
 from .stored import Stored
 from .views import Json, View, view_of
 
@@ -70,7 +71,6 @@ def picture(sent: Sent, image: "Image | None", *, diagrams: bool = True) -> Json
 
 def _calculator(sent: Sent, change: Change, image: "Image", *, diagrams: bool) -> Json:
     from ..game.calculator import decide_display
-    from ..vision.crops import around_display
     from ..vision.lcd.read import read_display
 
     display = read_display(image)
@@ -79,7 +79,7 @@ def _calculator(sent: Sent, change: Change, image: "Image", *, diagrams: bool) -
         rival = verdict.rival if isinstance(verdict, BoardInDoubt) else None
         game = BoardGame(verdict.board, from_photo=True, rival=rival).correct(change.settings)
         size = image.shape[1], image.shape[0]
-        return _reply(sent, change, Stored(game, size, display=around_display(display, image)))
+        return _reply(sent, change, Stored(game, size, display=upright_part(display)))
     result = result_of(verdict, Audience.PAGE)
     message = result.message if display else words.nothing_found(diagrams=diagrams)
     view = View(headline=_(words.HEADLINES[result.status]), message=message)
@@ -124,6 +124,8 @@ def report(sent: Sent, image: "Image | None", *, diagrams: bool = True) -> Json:
 
 def _changed(sent: Sent, change: Change) -> Json:
     stored = Stored.from_text(str(sent.get("game")))
+    if whole_number(sent, "lost_picture"):
+        stored = replace(stored, size=None, display=None)
     game = stored.game
     if isinstance(game, BoardGame):
         game = game.correct(change.settings)

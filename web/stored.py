@@ -12,6 +12,7 @@ from ..i18n import _
 from ..parse.corrections import Corrections
 from ..parse.digits import checked_digits
 from ..solver.rules import Position
+from .display import Part
 
 if TYPE_CHECKING:
     from ..vision.clock.reading import ClockReading
@@ -27,8 +28,8 @@ class Stored:
     """The picture's, if the game has one."""
     as_diagram: bool = False
     """True to show a diagram in place of the picture."""
-    display: tuple[int, int, int, int] | None = None
-    """The left, top, right and bottom of a calculator's display in the picture."""
+    display: Part | None = None
+    """Where a calculator's display is in the picture."""
 
     def to_text(self) -> str:
         game = vars(replace(self.game)) | {"version": _VERSION}

@@ -19,9 +19,9 @@ from ..text import page as words
 from ..text.audience import Audience
 from ..text.page import StepWords
 from ..text.places import is_coloured
+from .display import Part, board_under_display
 
 Json = dict[str, Any]
-Box = tuple[int, int, int, int]
 
 # A board of 1,000 frogs a side takes a million moves.
 _MOST_STEPS_LISTED = 200
@@ -88,7 +88,7 @@ class View:
         return asdict(self)
 
 
-def view_of(game: Game | BoardGame, size: Size | None = None, display: Box | None = None) -> View:
+def view_of(game: Game | BoardGame, size: Size | None = None, display: Part | None = None) -> View:
     """`size` is that of the picture to draw on, if there is one."""
     view = _clock_view(game, size) if isinstance(game, Game) else _board_view(game, size, display)
     earliest = game.seen if isinstance(game, Game) else 0
@@ -164,7 +164,7 @@ def _slots(verdict: ClockVerdict) -> list[Slot]:
     return slots
 
 
-def _board_view(game: BoardGame, size: Size | None, display: Box | None) -> View:
+def _board_view(game: BoardGame, size: Size | None, display: Part | None) -> View:
     verdict, doubtful = game.verdict, ()
     if isinstance(verdict, BoardInDoubt):
         doubtful = verdict.doubtful
@@ -173,11 +173,11 @@ def _board_view(game: BoardGame, size: Size | None, display: Box | None) -> View
         said = words.frogs_step(verdict, game.at)
     diagram = None
     if size and display:
-        diagram = painted(board_drawings.board_under(verdict, size, display), picture_url="")
+        diagram = painted(board_under_display(verdict, size, display), picture_url="")
     elif len(verdict.board) <= _MOST_CELLS_DRAWN:
         diagram = painted(board_drawings.board_alone(verdict))
-    # Only the board that was photographed can have been misread. Its display shows the gap as C.
-    shown = game.opening.replace(frogs.GAP, "C") if game.from_photo else ""
+    # Only the board that was photographed can have been misread.
+    shown = game.opening if game.from_photo else ""
     cells = [
         Slot(str(cell), None if cell in doubtful else frog, cell in doubtful)
         for cell, frog in enumerate(shown, 1)
@@ -189,5 +189,5 @@ def _board_view(game: BoardGame, size: Size | None, display: Box | None) -> View
         step=Step(said, diagram, tappable=game.from_photo and game.at == 0),
         order=list(map(str, game.route)) if len(game.route) <= _MOST_STEPS_LISTED else [],
         slots=cells,
-        keys=("A", "B", "C"),
+        keys=("A", "B", frogs.GAP),
     )

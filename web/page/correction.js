@@ -24,7 +24,7 @@ export function askAbout(slot, view, onAnswer) {
   });
   $("question").textContent = view.is_clock
     ? _("What does disc {label} show?", { label })
-    : _("What does cell {label} show?", { label });
+    : _("What is in cell {label}? _ is the gap.", { label });
   $("keys").replaceChildren(...keys);
   $("other").reset();
   $("other").onsubmit = (event) => {

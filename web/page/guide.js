@@ -34,6 +34,7 @@ export function attach(next) {
   main.ariaBusy = "false";
   $("again").hidden = !next?.live;
   $("another").hidden = Boolean(next?.live);
+  $("plain").ariaChecked = String(Boolean(recall("plain")));
   stopAsking();
   say("");
   showWaiting();
@@ -169,6 +170,8 @@ function showStage() {
   const { step } = view;
   const svg = overlay.svg && !isOn("plain") ? overlay.svg : step.svg;
   showMarks(svg, source.pictureUrl, step.tappable ? view.slots : []);
+  // Each stored puzzle has its own choice of picture or ring, and the switch tells which is shown.
+  if (!source.live) $("plain").ariaChecked = String(!$("marks").querySelector("image"));
   showPhoto(svg ? null : source.pictureUrl);
   $("stage").classList.toggle("put-down", Boolean(svg) && svg === step.svg);
 }
