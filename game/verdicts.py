@@ -24,6 +24,8 @@ class Outcome(Enum):
     LOST = auto()
     IN_DOUBT = auto()
     """The reading says what is in doubt."""
+    MOVES_IN_DOUBT = auto()
+    """The digits are known, but not which moves were made. A game's question says why."""
     OVER_BUDGET = auto()
 
 

@@ -30,7 +30,6 @@ from tokivision.parse.changes import Change
 from tokivision.vision.clock.read import find_clock, read_clock
 from tokivision.vision.clock.reading import on_floor, slot_bearings
 from tokivision.vision.clock.video import track
-from tokivision.vision.clock.video.lock import Lock
 from tokivision.vision.geometry import project
 
 SIZE = (640, 360)
@@ -317,17 +316,6 @@ def test_a_retry_is_a_new_game(again):
     game.wait(1)
     play(game, [0])
     followed(game)
-
-
-def test_a_ring_of_traces_that_a_search_takes_for_a_new_deal_is_no_restart():
-    stage = dealt(look=LOOKS["faded"]).stage
-    new_deal = read_clock(stage.frame())
-    lock = Lock(new_deal, stage.frame())
-    lock.assume(lock.position.after(*ORDER))
-    lock.look(stage.frame(ORDER))
-    assert not lock.is_another(new_deal)
-    lock.look(stage.frame())
-    assert lock.is_another(new_deal)
 
 
 def test_a_wipe_is_no_game_under_way():

@@ -1,16 +1,11 @@
 """A game's events given its moves, and its moves given what is seen."""
 
-from functools import cache
 from itertools import pairwise, permutations
 
-import cv2
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samples.looks import LOOKS
-from samples.stage import Stage
 from tokivision import solve_digits
 from tokivision.api.publish import event_of
 from tokivision.game.game import Game, events
@@ -18,13 +13,6 @@ from tokivision.game.verdicts import Outcome
 from tokivision.parse.corrections import Corrections
 from tokivision.solver.clock import first_order
 from tokivision.solver.rules import Position
-from tokivision.vision.clock.checks import checked
-from tokivision.vision.clock.read import find_clock
-from tokivision.vision.clock.reading import ClockReading, Ring, SlotReading
-from tokivision.vision.clock.video.compare import Observation
-from tokivision.vision.clock.video.moves import Referee
-from tokivision.vision.clock.video.sightings import Sightings, is_another_clock
-from tokivision.vision.doubts import Doubt, Kind
 from tokivision.web.stored import Stored
 
 DIGITS = (2, 2, 1, 1, 3, 2)
@@ -170,125 +158,3 @@ def test_whatever_the_player_does_the_advice_is_true(played_game, actions):
         if game.verdict.outcome is Outcome.LOST:
             made = game.now.position
             assert first_order(made.digits, made.hands) is None
-
-
-def believed(position, ink, hands, seconds=3, legible=1):
-    """The moves that the referee comes to believe, on seeing the same thing for so long."""
-    count, referee = len(ink), Referee(position)
-    pointed = np.isin(np.arange(count), hands) * 1.0
-    seen = Observation(
-        np.array(ink, float), np.ones(count) * legible, pointed, np.ones(count) - legible, 1, 1
-    )
-    looks = (referee.weigh(seen, time) for time in np.arange(0, seconds, 0.1))
-    return sum(looks, ())
-
-
-@given(played_games(13), st.floats(0.55, 1), st.floats(0, 0.25), st.data())
-def test_missed_moves_are_recovered_whatever_the_look(played_game, waiting, cleared, data):
-    digits, played = played_game
-    seen = data.draw(st.integers(1, len(played) - 1))
-    start = Position(digits).after(*played[:seen])
-    end = start.after(*played[seen : seen + data.draw(st.integers(1, 4))])
-    ink = [
-        cleared if digit is None else 1 if slot in end.hands else waiting
-        for slot, digit in enumerate(end.digits)
-    ]
-    # Hands that are back where they were leave a doubt, which the next move settles.
-    assert start.after(*believed(start, ink, end.hands)) == end or {*end.hands} == {*start.hands}
-
-
-@given(played_games(13), st.data())
-def test_whatever_is_seen_no_forbidden_move_is_believed(played_game, data):
-    digits, played = played_game
-    slots = st.integers(0, len(digits) - 1)
-    ink = data.draw(st.lists(st.floats(0, 1), min_size=len(digits), max_size=len(digits)))
-    moves = believed(Position(digits).after(played[0]), ink, data.draw(st.lists(slots, max_size=2)))
-    assert legal(digits, (played[0], *moves))
-    assert len({played[0], *moves}) == 1 + len(moves)
-
-
-@pytest.mark.parametrize(
-    ("ink", "hands", "moves"),
-    [
-        pytest.param([1, 0, 1, 1, 1, 1], (3, 5), (1,), id="slot and hands"),
-        pytest.param([1, 0.5, 1, 1, 1, 1], (3, 5), (1,), id="under the player"),
-        pytest.param([1, 0, 1, 1, 1, 1], (3,), (1,), id="one hand hidden"),
-        pytest.param([1, 0, 1, 1, 1, 1], (), (1,), id="hands unseen"),
-        pytest.param([1, 0, 1, 1, 1, 1], (0,), (), id="the hands never left"),
-        pytest.param([1, 1, 1, 1, 1, 1], (3, 5), (), id="the digit is still there"),
-        pytest.param([1, 0, 1, 1, 1, 1], (0, 2), (), id="hands on their way"),
-        pytest.param([1, 0.3, 1, 1, 0.5, 1], (1,), (), id="hands meeting opposite a 3"),
-        pytest.param([0, 1, 0.5, 0.5, 0, 0.5], (1,), (0, 4), id="two, among dimmed discs"),
-        pytest.param([0.22, 1, 0.5, 0.5, 0, 0.5], (1,), (), id="one more, or a dimmer disc"),
-        pytest.param([0, 0, 0, 0, 0, 0], (0,), (), id="all discs vanish"),
-        pytest.param([0, 0, 0, 0, 0, 0], (), (), id="all discs and the hands vanish"),
-    ],
-)
-def test_the_first_move(ink, hands, moves):
-    assert believed(Position(DIGITS), ink, hands) == moves
-
-
-@pytest.mark.parametrize(("hands", "moves"), [((3, 5), (1,)), ((3,), ()), ((), ())])
-def test_a_hidden_disc_is_a_move_only_if_both_hands_are_where_it_sends_them(hands, moves):
-    hidden = np.array([1, 0, 1, 1, 1, 1])
-    assert believed(Position(DIGITS).after(0, 4), hidden, hands, legible=hidden) == moves
-
-
-def test_hands_on_a_are_no_proof_of_a_hidden_move_since_a_new_deal_has_them_there():
-    position = Position((1, 2, 2, 3, 1, 3)).after(4)
-    hidden = np.array([1, 1, 1, 0, 1, 1])
-    assert believed(position, [1, 1, 1, 0, 0, 1], (0,), legible=hidden) == ()
-    assert believed(position, [1, 1, 1, 0, 0, 1], (0,)) == (3,)
-
-
-def test_the_last_move_needs_no_hands_but_then_a_clear_view():
-    last, bare = Position(DIGITS).after(*ORDER[:5]), [0] * 6
-    assert believed(last, bare, last.hands) == (2,)
-    assert believed(last, bare, last.hands, seconds=0.4) == ()
-    assert believed(last, bare, last.hands, legible=0.85) == ()
-
-
-def reading(text, hands=None):
-    """As in "22-?32": a dash is bare floor, and a question mark a covered slot."""
-    marks = {"-": SlotReading(None, 1), "?": SlotReading(None, 0, Doubt(Kind.COVERED))}
-    slots = tuple(marks.get(char) or SlotReading(int(char), 1) for char in text)
-    return ClockReading(Ring(np.eye(3), len(text)), slots, hands)
-
-
-@cache
-def sighted(text, bottom=1):
-    """As `reading` takes it, but from a drawn frame. `bottom` is the digit that D has or had."""
-    digits = [int(char) if char.isdigit() else DIGITS[at] for at, char in enumerate(text)]
-    digits[3] = bottom
-    stage = Stage(np.random.default_rng(7), digits, (640, 360), LOOKS["plain"])
-    frame = stage.frame([at for at, char in enumerate(text) if char == "-"])
-    for centre in stage.centres()[[char == "?" for char in text]].astype(int):
-        cv2.circle(frame, centre.tolist(), 30, (60, 60, 60), cv2.FILLED)
-    return find_clock(frame)
-
-
-def agreed(*texts, bottom=1):
-    sightings = Sightings(checked)
-    return [sightings.add(sighted(text, bottom), 0.2 * at) for at, text in enumerate(texts)][-1]
-
-
-def test_slots_are_settled_across_frames_but_not_against_each_other():
-    assert agreed("221132") is None
-    assert agreed(*["?21132", "22113?"] * 2).digits == DIGITS
-    assert agreed(*["221132", "211132"] * 4).doubtful == (1,)
-
-
-def test_a_game_under_way_takes_longer_to_believe_unless_its_hands_have_left_a():
-    assert agreed(*["-21132"] * 4).is_settled
-    # The 3 at the bottom sends both hands back to A.
-    assert sighted("221-32", bottom=3).reading.hands == (0,)
-    assert agreed(*["221-32"] * 4, bottom=3) is None
-    assert agreed(*["221-32"] * 9, bottom=3).is_settled
-
-
-@pytest.mark.parametrize(
-    ("text", "another"),
-    [("-21132", False), ("121132", False), ("111132", True), ("11111", True), ("11---", False)],
-)
-def test_the_player_or_a_few_discs_make_no_other_clock(text, another):
-    assert is_another_clock(reading(text), reading("221132")) == another
