@@ -61,6 +61,7 @@ class VideoFile:
 
     def frames(self, wanted: Wanted) -> Generator[Frame | None]:
         announced = False
+        self._mention_a_hidden_track()
         try:
             for number, seconds in self._grabs():
                 if announced and not wanted(seconds):
@@ -74,6 +75,18 @@ class VideoFile:
                 yield Frame(image, number, seconds)
         finally:
             self._capture.release()
+
+    def _mention_a_hidden_track(self) -> None:
+        """OpenCV decodes only the first track, but picks the main one if it is not to decode."""
+        first, main = _size_of(self._capture), _size_of(self._undecoded())
+        if min(*first, *main) > 0 and sorted(first) != sorted(main):
+            notices.warn(
+                "{name} has more than one video track. Only the first can be read, and not its main"
+                " one ({size}). If that one shows the game, copy it to a file of its own:"
+                " ffmpeg -i VIDEO -c copy main.mkv",
+                name=self.name,
+                size="{}x{}".format(*main),
+            )
 
     def _grabs(self) -> Iterator[tuple[int, float]]:
         """Decode each frame, and give its number and its time."""
@@ -112,11 +125,18 @@ class VideoFile:
 
     def _stored(self) -> int:
         """The frames in the file. One that was trimmed keeps, and hides, some before its start."""
+        return sum(iter(self._undecoded().grab, False))
+
+    def _undecoded(self) -> cv2.VideoCapture:
+        """The file again, as packets. A video at an address is not fetched twice."""
         if not os.path.isfile(self.name):  # noqa: PTH113 (never raises)
-            return 0
-        undecoded = [cv2.CAP_PROP_FORMAT, -1]
-        capture = cv2.VideoCapture(for_ffmpeg(Path(self.name)), cv2.CAP_FFMPEG, undecoded)
-        return sum(iter(capture.grab, False))
+            return cv2.VideoCapture()
+        as_packets = [cv2.CAP_PROP_FORMAT, -1]
+        return cv2.VideoCapture(for_ffmpeg(Path(self.name)), cv2.CAP_FFMPEG, as_packets)
+
+
+def _size_of(capture: cv2.VideoCapture) -> tuple[int, int]:
+    return int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
 
 
 def announce_mode(name: str, image: Image, capture: cv2.VideoCapture) -> None:

@@ -1,5 +1,6 @@
 """The desktop as a source."""
 
+import os
 import re
 import time
 from collections.abc import Generator, Iterator
@@ -11,7 +12,7 @@ import numpy as np
 from mss.models import Monitor
 
 from ..errors import UnavailableError
-from ..i18n import _, cause_of, ngettext
+from ..i18n import _, cause_of, ngettext, sentences
 from ..vision.arrays import Image
 from . import notices
 from .frames import POLL_SECONDS, USUAL_RATE, Frame, Wanted
@@ -64,9 +65,9 @@ class Screen:
                     yield frame
             except (mss.ScreenShotError, OSError) as error:
                 if number < 0:
-                    raise UnavailableError(
-                        "The screen cannot be captured: {cause}.", cause=cause_of(error)
-                    ) from error
+                    fault = _("The screen cannot be captured: {cause}.", cause=cause_of(error))
+                    advice = capture_advice() if _on_wayland() else None
+                    raise UnavailableError(sentences(fault, advice)) from error
                 if not interrupted:
                     notices.warn(_("The screen cannot be captured now. Is it locked? Waiting."))
                 interrupted = True
@@ -95,6 +96,24 @@ class Screen:
         for left, top, side in filter(None, [self._ignored, *fading]):
             image[top : top + side, left : left + side] = 0
         return image
+
+
+def capture_advice() -> str:
+    """What to do when the game cannot be seen on the screen."""
+    if _on_wayland():
+        cause = _("Wayland does not let other programs see the screen.")
+    else:
+        cause = _("A game in exclusive full screen cannot be seen. Try a borderless window.")
+    remedy = _(
+        "Screenshots always work: run `tokivision watch steam`, or give `watch` the folder of your"
+        " screenshots, and take one of each clock."
+    )
+    return sentences(cause, remedy)
+
+
+def _on_wayland() -> bool:
+    session = os.environ.get("XDG_SESSION_TYPE")
+    return session == "wayland" or bool(os.environ.get("WAYLAND_DISPLAY"))
 
 
 def named_screen(name: str) -> Screen | None:

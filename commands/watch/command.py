@@ -1,6 +1,5 @@
 """`tokivision watch`: put a source, a follower and the outlets together."""
 
-import os
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from string import ascii_uppercase
@@ -19,7 +18,8 @@ from ...sources.frames import Source
 from ...sources.screen import Screen
 from ...text.events import summary
 from .. import terminal
-from .folder import watch_folder
+from ..files import check_writable
+from .folder import changes_named, watch_folder
 from .keys import KEY_HELP, terminal_keys
 from .outlets.console import Console
 from .outlets.recorder import Recorder
@@ -39,6 +39,7 @@ def watch(
     lan: bool = False,
     open_browser: bool = False,
     record: Path | None = None,
+    force: bool = False,
     size: str | None = None,
     backend: str | None = None,
     shortest: bool = False,
@@ -46,14 +47,16 @@ def watch(
     as_json: bool = False,
 ) -> None:
     wanted_size, driver = parse_size(size) if size else None, choose_driver(backend)
-    is_folder = name is not None and os.path.isdir(name)  # noqa: PTH112 (never raises)
-    if is_folder and record:
+    screenshots = changes_named(name)
+    if record and screenshots:
         raise BadInputError(_("--record needs video, and a folder has only screenshots."))
+    if record:
+        check_writable(record, [name] if name else [], force=force)
     # The pictures are too small to share out: OpenCV's threads would only take the game's cores.
     cv2.setNumThreads(1)
     follower = ClipFollower(shortest=shortest, labels=_for_every_clock(labels))
     with stopped_as_by_ctrl_c(), terminal_keys() as keys, ExitStack() as stack:
-        source = None if is_folder else choose_source(name, wanted_size, driver)
+        source = None if screenshots else choose_source(name, wanted_size, driver)
         outlets: list[Outlet] = [Console(keys, as_json=as_json, of_video=bool(source))]
 
         def add(outlet: Outlet) -> None:
@@ -73,8 +76,8 @@ def watch(
         if source:
             stack.callback(_summarise, follower)
             watch_video(source, Session(source.name, follower, outlets), may_rest=not record)
-        elif name:
-            watch_folder(Path(name), Session(name, follower, outlets, of_screenshots=True))
+        elif name and screenshots:
+            watch_folder(screenshots, Session(name, follower, outlets, of_screenshots=True))
 
 
 def _for_every_clock(labels: str | None) -> str | None:

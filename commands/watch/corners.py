@@ -15,14 +15,18 @@ _SIDES = (0.34, 0.28, 0.22, 0.17)
 _CLOCK_REACH = 1.35
 
 
-def clear_corner(clock: DrawnFloor, screen: Size, now: Box | None) -> Box | None:
-    """The largest box in a corner, or None if each would cover the clock.
+def clear_corner(
+    clock: DrawnFloor, screen: Size, last: Box | None, *, is_showing: bool = True
+) -> Box | None:
+    """A box in a corner, as large as it can be, or None if each would cover the clock.
 
-    It stays where it is `now` for as long as that is clear, since a ring that moves is hard to use.
+    A ring that moves is hard to use. So it shrinks before it leaves the corner where it was `last`,
+    and it does not grow while it is showing.
     """
     boxes = [box for share in _SIDES for box in _in_corners(screen, round(share * min(screen)))]
-    if now and now in boxes:
-        boxes.insert(0, now)
+    if last and last in boxes:
+        corner = boxes[boxes.index(last) % 4 :: 4]
+        boxes = ([last] if is_showing else []) + corner + boxes
     outline = np.array([clock.at(point) for point in circle(0, _CLOCK_REACH, 32)], np.complex64)
     hull = cv2.convexHull(outline.view(np.float32).reshape(-1, 2))
     return next((box for box in boxes if not _overlap(hull, box)), None)

@@ -1,5 +1,6 @@
-"""A folder of screenshots: each new one is solved, once it is fully written."""
+"""Screenshots, in a folder or from Steam: each new one is solved, once it is fully written."""
 
+import os
 import time
 import zlib
 from collections.abc import Generator
@@ -16,6 +17,7 @@ from ...errors import BadInputError, UnavailableError
 from ...game.picture import read_any_clock
 from ...game.verdicts import NoClock
 from ...i18n import N_, _, sentences
+from ...sources import steam
 from ...sources.frames import Frame
 from ...text.audience import Audience
 from ...text.events import digit_row
@@ -31,12 +33,24 @@ _SETTLED = 0.2
 # One that still does not decode is given up after this many.
 _ABANDONED = 5.0
 
+Changes = Generator[set[Path]]
+"""The files that have appeared or changed, after each short wait."""
 
-def watch_folder(folder: Path, session: Session) -> None:
+
+def changes_named(name: str | None) -> Changes | None:
+    """For a folder, or `steam`. Any other source gives None."""
+    if name and os.path.isdir(name):  # noqa: PTH112 (never raises)
+        return changes_in(Path(name))
+    if name and name.strip().lower() == steam.NAME and not os.path.lexists(name):
+        return steam.changes(steam.installations(), _POLL_MILLISECONDS / 1000)
+    return None
+
+
+def watch_folder(changes: Changes, session: Session) -> None:
     """Until the player quits."""
     numbers, with_clock, began = count(), None, time.monotonic()
     session.show(NO_PICTURE, N_("Waiting for a screenshot"))
-    with closing(new_screenshots(folder)) as screenshots:
+    with closing(new_screenshots(changes)) as screenshots:
         for screenshot in screenshots:
             # The follower forgets its clock when the player asks to read again.
             forgotten = None if session.follower.game else with_clock
@@ -77,11 +91,11 @@ def _news(result: ClockResult) -> dict[str, str]:
     return {"clock": sentences(read, result.message if result.winning_next else order)}
 
 
-def new_screenshots(folder: Path) -> Generator[tuple[Path, Image] | None]:
-    """Each screenshot that appears in or under a folder, or None after a short wait in vain."""
+def new_screenshots(changes: Changes) -> Generator[tuple[Path, Image] | None]:
+    """Each screenshot that appears, or None after a short wait in vain."""
     changed_at: dict[Path, float] = {}
     checksums: dict[Path, int] = {}
-    for paths in _changes(folder):
+    for paths in changes:
         now = time.monotonic()
         changed_at |= dict.fromkeys(sorted(filter(_is_screenshot, paths)), now)
         for path in [path for path, at in changed_at.items() if now - at > _SETTLED]:
@@ -102,7 +116,8 @@ def new_screenshots(folder: Path) -> Generator[tuple[Path, Image] | None]:
         yield None
 
 
-def _changes(folder: Path) -> Generator[set[Path]]:
+def changes_in(folder: Path) -> Changes:
+    """Those in its sub-folders count too."""
     batches = watchfiles.watch(
         folder,
         watch_filter=None,

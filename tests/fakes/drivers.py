@@ -25,6 +25,8 @@ class Card:
     """The seconds from each start to the first frame."""
     plugged: bool = True
     starts: int = 0
+    taken: int = 0
+    """How many frames the driver has been asked for and has got."""
     mode: dict[int, float] = field(default_factory=dict)
     refused: list[int] = field(default_factory=list)
     first_frame_at: float = 0
@@ -43,6 +45,7 @@ class Card:
         wait = self.first_frame_at + number / self.rate - time.monotonic()
         comes = self.plugged and wait <= timeout
         time.sleep(max(wait, 0) if comes else timeout)
+        self.taken += comes
         return comes
 
     def frame(self, number: int) -> Image:

@@ -19,6 +19,7 @@ from tokivision.sources import devices
 from tokivision.sources.choose import choose_source
 from tokivision.sources.drivers import DRIVERS, choose_driver
 from tokivision.sources.stream import Patience, Stream
+from watching import wait_for
 
 STAND_INS = {
     cv2.CAP_DSHOW: DirectShow,
@@ -142,13 +143,12 @@ def test_a_slow_reader_gets_a_new_frame_with_its_true_number_and_time(plugged, d
     with closing(source(driver=driver).frames(every_frame)) as frames:
         began = time.monotonic()
         first = take(frames)
-        time.sleep(0.5)
-        asked = time.monotonic() - began
+        busy_from, missed = time.monotonic(), usb.card.taken + 8
+        wait_for(lambda: usb.card.taken > missed)
+        busy_for = time.monotonic() - busy_from
         frame = take(frames)
-    assert 5 < frame.image[0, 0, 0] < usb.card.sent()
-    assert first.number < frame.number <= frame.image[0, 0, 0]
-    assert first.seconds + 0.4 < frame.seconds < time.monotonic() - began
-    assert frame.seconds > asked - 0.1
+    assert first.number < missed <= frame.number <= frame.image[0, 0, 0] < usb.card.sent()
+    assert busy_for <= frame.seconds - first.seconds <= frame.seconds <= time.monotonic() - began
 
 
 def test_directshow_is_not_polled_in_a_spin(plugged, monkeypatch):
@@ -157,7 +157,7 @@ def test_directshow_is_not_polled_in_a_spin(plugged, monkeypatch):
     monkeypatch.setattr(DirectShow, "grab", lambda self: not grabs.append(1))
     with closing(source(driver="dshow").frames(every_frame)) as frames:
         take(frames)
-        time.sleep(0.3)
+        wait_for(lambda: len(grabs) > 10)
     assert len(grabs) <= usb.card.sent() + 1
 
 

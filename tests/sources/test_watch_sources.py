@@ -52,7 +52,8 @@ def take(items):
         ("junk.mp4", {"labels": "abcd"}, "only 4 labels"),
         ("junk.mp4", {"size": "big"}, "--size"),
         ("junk.mp4", {"backend": "other"}, "--backend"),
-        ("junk.mp4", {"record": Path("junk.mp4")}, "overwrite"),
+        ("junk.mp4", {"record": Path("junk.mp4")}, "is an input"),
+        ("junk.mp4", {"record": Path("junk.mp4"), "force": True}, "is an input"),
         ("junk.mp4", {"record": Path("out.txt")}, "must end in"),
         (".", {"record": Path("out.mp4")}, "folder"),
     ],
@@ -147,6 +148,49 @@ def test_a_video_that_was_trimmed_without_encoding_is_not_cut_short(capsys, name
 
 
 @needs_program("ffmpeg")
+@pytest.mark.parametrize("name", ["game.mp4", "game.mkv"])
+@pytest.mark.parametrize("tracks", ["thumbnail, game", "game, thumbnail"])
+def test_a_main_track_that_is_not_the_first_is_mentioned(capsys, name, tracks):
+    game = tracks.split(", ").index("game")
+    thumbnail = "-f", "lavfi", "-i", "color=s=32x18:d=0.04"
+    flags = f"-disposition:v:{game}", "default", f"-disposition:v:{1 - game}", "0"
+    encode(name, *thumbnail, "-map", str(game), "-map", str(1 - game), *flags)
+    frames, said = list(frames_of(name)), capsys.readouterr().err
+    assert (len(frames), "its main one (160x90)" in said) == [(90, False), (1, True)][game]
+    assert "cut short" not in said
+    if game:
+        subprocess.run(["ffmpeg", "-v", "error", "-i", name, "-c", "copy", "main.mkv"], check=True)
+        assert len(list(frames_of("main.mkv"))) == 90
+
+
+@needs_program("ffmpeg")
+def test_a_video_that_a_phone_filmed_upright_has_no_other_track(capsys):
+    turn = "-i", encode("game.mp4"), "-c", "copy", "-metadata:s:v", "rotate=90", "turned.mp4"
+    subprocess.run(["ffmpeg", "-v", "error", *turn], check=True)
+    assert take(frames_of("turned.mp4"))
+    assert "track" not in capsys.readouterr().err
+
+
+def test_a_recording_replaces_a_file_only_by_force_and_never_its_source():
+    video = cv2.VideoWriter("game.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (640, 360))
+    for _frame in range(10):
+        video.write(stills()["new"])
+    video.release()
+    source, mine = Path("game.avi"), Path("mine.avi")
+    filmed = source.read_bytes()
+    mine.write_bytes(b"my own")
+    with pytest.raises(BadInputError, match=r"mine\.avi already exists.*--force"):
+        watch("game.avi", record=mine)
+    with pytest.raises(BadInputError, match="is an input"):
+        watch(source.absolute().as_uri(), record=source, force=True)
+    assert (mine.read_bytes(), source.read_bytes()) == (b"my own", filmed)
+    watch("game.avi", record=mine, force=True)
+    assert cv2.VideoCapture("mine.avi").read()[0]
+    with pytest.raises(BadInputError, match="already exists"):
+        watch("game.avi", record=mine)
+
+
+@needs_program("ffmpeg")
 def test_a_video_with_no_time_stamps_is_timed_by_its_rate():
     encode("game.h264", "-r", "25")
     assert np.diff([frame.seconds for frame in frames_of("game.h264")]) == pytest.approx(0.04)
@@ -156,7 +200,7 @@ def test_a_screenshot_is_taken_once_when_it_is_whole(tmp_path):
     image = np.random.default_rng(1).integers(0, 255, (60, 80, 3), np.uint8)
     data = picture.encode(image, ".png")
     Path("old.png").write_bytes(data)
-    with closing(folder.new_screenshots(tmp_path)) as shots:
+    with closing(folder.new_screenshots(folder.changes_in(tmp_path))) as shots:
         assert next(shots) is None
         Path("時計.solved.png").write_bytes(data)
         with Path("時計.png").open("wb", buffering=0) as file:

@@ -24,13 +24,21 @@ def why_no_window() -> str | None:
             "This OpenCV has no windows (replace opencv-python-headless with opencv-python),"
             " so the moves are given here only."
         )
-    # OpenCV aborts the whole process where it finds no display, so another process tries.
-    probe = [sys.executable, "-P", "-c", "import cv2; cv2.namedWindow('tokivision')"]
     try:
-        subprocess.run(probe, input=b"", capture_output=True, timeout=20, check=True)
-    except subprocess.SubprocessError:
+        _try_a_window()
+    except (cv2.error, subprocess.SubprocessError):
         return _("There is no display for a window, so the moves are given here only.")
     return None
+
+
+def _try_a_window() -> None:
+    if sys.platform == "win32":
+        cv2.namedWindow(TITLE)
+        cv2.destroyWindow(TITLE)
+        return
+    # Elsewhere OpenCV aborts the whole process if it finds no display, so another process tries.
+    probe = [sys.executable, "-P", "-c", "import cv2; cv2.namedWindow('tokivision')"]
+    subprocess.run(probe, input=b"", capture_output=True, timeout=20, check=True)
 
 
 class Window(Outlet):

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import cv2
 import mss
@@ -74,6 +75,19 @@ def test_the_screen_is_the_primary_monitor_unless_a_number_is_given(desktop):
         next(frames_of("screen:3"))
 
 
+@pytest.mark.parametrize("session", ["wayland", "x11"])
+def test_where_the_game_cannot_be_seen_screenshots_are_offered(desktop, monkeypatch, session):
+    monkeypatch.setenv("XDG_SESSION_TYPE", session)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    advice = screen.capture_advice()
+    assert "tokivision watch steam" in advice
+    assert ("borderless" in advice, "Wayland" in advice) == (session == "x11", session == "wayland")
+    desktop.locked = True
+    with pytest.raises(UnavailableError) as refusal:
+        next(frames_of("screen"))
+    assert ("tokivision watch steam" in str(refusal.value)) == (session == "wayland")
+
+
 def test_a_locked_screen_is_waited_for(desktop, capsys):
     frames = frames_of("screen")
     first = next(frames)
@@ -121,14 +135,15 @@ def test_the_ring_shrinks_for_a_large_clock_and_moves_only_when_it_must():
 
     right, left = Box(1008, 0, 272), Box(0, 0, 272)
     assert corner(640, 200) == right
-    assert corner(1000, 200, right) == left
+    assert corner(1000, 200, right) == Box(1104, 0, 176)
+    assert corner(1100, 300, right) == left
     assert corner(640, 200, left) == left
     assert corner(640, 420).side < right.side
     assert corner(640, 700) is None
 
 
-def scene_at(seconds, *, paused=False):
-    ring = Ring(np.array(oblique_clock(640, 400, 250).homography), 6)
+def scene_at(seconds, *, paused=False, x=640, radius=250):
+    ring = Ring(np.array(oblique_clock(x, 400, radius).homography), 6)
     frame = Frame(np.zeros((800, 1280, 3), np.uint8), 0, seconds)
     seen = (None, Snapshot(frame.image, ring)) if paused else (ring, None)
     return Scene(frame, "", Game.begin(Position(tuple(DIGITS))), *seen)
@@ -149,6 +164,38 @@ def test_the_ring_outlasts_a_pause_but_not_the_puzzle(inset, monkeypatch):
     ring.show(scene_at(70, paused=True))
     ring.show(scene_at(80))
     assert boxes[1:] == [None, Box(1008, 0, 272)]
+
+
+def test_clock_after_clock_the_ring_keeps_its_corner_and_regains_its_size(inset, monkeypatch):
+    monkeypatch.setattr(inset.Inset, "_redraw", lambda self: None)
+    boxes = []
+    ring = inset.Inset(SimpleNamespace(ignore=boxes.append))
+    for x, radius in [(1100, 300), (640, 200), (280, 200), (640, 200)]:
+        ring.show(scene_at(0, x=x, radius=radius))
+        ring.show(Scene(scene_at(1).frame, ""))
+    assert boxes[::2] == [Box(0, 0, side) for side in (272, 272, 176, 272)]
+    assert boxes[1::2] == [None] * 4
+
+
+class AquaTk(MagicMock):
+    """Tk on macOS activates its program as it starts (tkMacOSXInit.c), and in XMapWindow."""
+
+    def activations(self):
+        return self.call_count + self.return_value.deiconify.call_count
+
+
+def test_on_macos_the_focus_is_taken_only_before_the_game_is_watched(inset, monkeypatch):
+    monkeypatch.setattr(inset, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(inset.tkinter, "Tk", tk := AquaTk())
+    monkeypatch.setattr(inset.tkinter, "Label", MagicMock())
+    ring = inset.Inset(SimpleNamespace(ignore=lambda box: None, area={"left": 0, "top": 0}))
+    at_the_start, opacities = tk.activations(), [tk.return_value.attributes.call_args.args]
+    for seconds in (0, 70, 80):
+        ring.show(scene_at(seconds, paused=seconds == 70))
+        opacities.append(tk.return_value.attributes.call_args.args)
+    assert tk.activations() == at_the_start == 2
+    assert opacities == [("-alpha", opacity) for opacity in (0, 1, 0, 1)]
+    tk.return_value.withdraw.assert_called_once()
 
 
 def test_a_broken_tk_costs_only_the_ring(inset, monkeypatch, capsys):
