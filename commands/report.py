@@ -6,7 +6,6 @@ from . import watch  # noqa: F401 (it quietens OpenCV, and must do so before tha
 import os
 from contextlib import closing
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from ..api.results import Status
@@ -21,15 +20,23 @@ from ..report.notes import report_notes
 from ..sources.frames import VideoFile
 from ..vision import picture
 from . import terminal
-from .files import is_folder, is_same_file, save
+from .files import check_writable, free_name, is_folder, save
 
 
-def report(name: str, out: str, *, digits: str | None, played: str, note: str, whole: bool) -> int:
+def report(
+    name: str,
+    out: str,
+    *,
+    digits: str | None,
+    played: str,
+    note: str,
+    whole: bool,
+    force: bool = False,
+) -> int:
     truth = _truth(digits, played)
     if len(note) > MAX_NOTE:
         raise BadInputError(_("The note is over the limit of {most:,} characters.", most=MAX_NOTE))
-    if out and is_same_file(Path(out), name):
-        raise BadInputError("{path} is the input, which is never overwritten.", path=out)
+    check_writable(_path_for(out), [name], force=force)
     is_video = os.path.isfile(name) and Path(name).suffix.lower() not in {"", *picture.SUFFIXES}  # noqa: PTH113 (never raises)
     with picture.enough_memory(name):
         made = (
@@ -42,23 +49,24 @@ def report(name: str, out: str, *, digits: str | None, played: str, note: str, w
             name=name,
         )
         return Status.NOT_FOUND.exit_code
-    save_report(replace(made, truth=truth, note=note), out)
+    save_report(replace(made, truth=truth, note=note), out, force=force)
     if made.faithful is False and not whole:
         terminal.warn(_("If nothing in the picture is private, try --whole."))
     return 0
 
 
-def save_report(made: Report, out: str = "") -> None:
-    """Into a file, or under the first free name in a folder: by default the current one."""
-    if not out or is_folder(out):
-        names = (Path(out, f"tokivision-report-{number:03}.zip") for number in count(1))
-        path = next(name for name in names if not os.path.lexists(name))
-    else:
-        path = Path(out if out.lower().endswith(".zip") else f"{out}.zip")
-    save(path, made.pack().data)
+def save_report(made: Report, out: str = "", *, force: bool = False) -> None:
+    save(_path_for(out), made.pack().data, force=force)
     for line in report_notes(made):
         terminal.warn(line)
     terminal.warn(_("Nothing was sent. Look inside it, then attach it to a new issue."))
+
+
+def _path_for(out: str) -> Path:
+    """The file that --out names, or the first free name in a folder: by default the current one."""
+    if not out or is_folder(out):
+        return free_name(lambda number: Path(out, f"tokivision-report-{number:03}.zip"))
+    return Path(out if out.lower().endswith(".zip") else f"{out}.zip")
 
 
 def _on_video(name: str, whole: bool) -> Report | None:

@@ -9,13 +9,29 @@ from pathlib import Path
 
 from ...api.results import Status
 from ...errors import BadInputError
-from ...i18n import _, cause_of, listed, sentences
+from ...i18n import _, cause_of, language, listed, sentences
+from ...parse.styles import PictureOptions
 from .. import terminal
 from .job import Recipe, annotate_file, failure
 from .ledger import Card, Ledger, card_of
 from .plan import make_plan
 from .reports import RESULTS, summary, write_reports
 from .workers import core_count, run_all
+
+
+def run_batch(
+    paths: Sequence[str],
+    out: Path,
+    pictures: PictureOptions,
+    *,
+    shortest: bool = False,
+    jobs: int | None = None,
+    force: bool = False,
+    prune: bool = False,
+    as_json: bool = False,
+) -> int:
+    recipe = Recipe(pictures.style, pictures.labels, shortest, bool(pictures.crop), language())
+    return batch(paths, out, recipe, jobs=jobs, force=force, prune=prune, as_json=as_json)
 
 
 def batch(

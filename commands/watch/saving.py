@@ -2,7 +2,6 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from itertools import count
 from pathlib import Path
 
 from ...errors import TokivisionError
@@ -10,7 +9,7 @@ from ...i18n import _
 from ...report.archive import Report
 from ...vision import picture
 from .. import terminal
-from ..files import SOLVED_MARK, save
+from ..files import SOLVED_MARK, free_name, save
 from ..report import save_report
 from .scene import Scene
 
@@ -20,8 +19,7 @@ _WRITER = ThreadPoolExecutor(1)
 
 def save_frame(scene: Scene, *, as_it_came: bool) -> None:
     """As it came, which `solve` can read, and as it is shown."""
-    stems = (f"tokivision-{number:03}" for number in count(1))
-    stem = next(stem for stem in stems if not any(Path().glob(f"{stem}.*")))
+    stem = free_name("tokivision-{:03}".format, lambda stem: any(Path().glob(f"{stem}.*")))
     if as_it_came:
         save(Path(f"{stem}.png"), picture.encode((scene.held or scene.frame).image, ".png"))
     save(Path(f"{stem}{SOLVED_MARK}.png"), picture.encode(scene.for_player, ".png"))

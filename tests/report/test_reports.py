@@ -129,7 +129,6 @@ def test_a_crop_that_changes_the_result_is_told(monkeypatch, capsys):
     [
         ("gone.mp4", {}, "gone.mp4"),
         ("notes.txt", {}, "not a video"),
-        ("r.zip", {}, "never overwritten"),
         ("a.png", {"digits": "2 x 3"}, "Number 2"),
         ("a.png", {"played": "A"}, "needs --digits"),
         ("a.png", {"note": "x" * 2001}, "2,000"),
@@ -230,6 +229,22 @@ def test_a_report_takes_the_place_of_no_picture_and_no_folder(out, written):
     assert report("a.png", out, digits=None, played="", note="", whole=False) == 0
     assert open_report(Path(written)).is_cropped
     assert Path("b.png").read_text() == "mine"
+
+
+def test_a_report_replaces_only_a_report_unless_it_is_forced():
+    Path("a.png").write_bytes(picture.encode(stills()["new"], ".png"))
+    with zipfile.ZipFile("r.zip", "w") as taxes:
+        taxes.writestr("taxes.txt", "mine")
+    given = {"digits": None, "played": "", "whole": False}
+    # The input is missing, so this shows that the refusal comes before any work.
+    with pytest.raises(BadInputError, match=r"r\.zip already exists.*--force"):
+        report("gone.png", "r", note="", **given)
+    with pytest.raises(BadInputError, match="is an input"):
+        report("r.zip", "r", note="", force=True, **given)
+    assert files_of("r.zip") == {"taxes.txt": b"mine"}
+    assert report("a.png", "r", note="first", force=True, **given) == 0
+    assert report("a.png", "r", note="second", **given) == 0
+    assert open_report(Path("r.zip")).note == "second"
 
 
 @pytest.mark.parametrize(
