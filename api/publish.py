@@ -27,6 +27,7 @@ _STATUSES = {
     Outcome.WINS: Status.SOLVED,
     Outcome.LOST: Status.UNSOLVABLE,
     Outcome.IN_DOUBT: Status.UNSURE,
+    Outcome.MOVES_IN_DOUBT: Status.UNSURE,
     Outcome.OVER_BUDGET: Status.UNSURE,
 }
 
