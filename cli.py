@@ -18,7 +18,7 @@ from .commands.output import Destination
 from .commands.patterns import expanded_for_windows
 from .errors import BadInputError, TokivisionError
 from .game.clock import MAX_ORDERS, ClockOptions
-from .i18n import _, language, speaking
+from .i18n import _, speaking
 from .parse.arguments import CLIPBOARD, named_files
 from .parse.boards import OPENING
 from .parse.corrections import Corrections, parse_settings
@@ -326,7 +326,7 @@ def watch(
         typer.Argument(
             metavar="SOURCE",
             help="A capture device (index, name or path), `screen`, a video, a stream's URL,"
-            " or a folder of screenshots. With none, the only device.",
+            " `steam`, or a folder of screenshots. With none, the only device.",
         ),
     ] = None,
     no_window: Annotated[bool, typer.Option("--no-window", help="Open no window.")] = False,
@@ -342,6 +342,7 @@ def watch(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the annotated video.")
     ] = None,
+    force: Force = False,
     size: Annotated[
         str | None, typer.Option(metavar="WxH", help="The size to ask a device for: 1280x720.")
     ] = None,
@@ -364,6 +365,7 @@ def watch(
       tokivision watch
       tokivision watch "OBS Virtual Camera"
       tokivision watch screen
+      tokivision watch steam
       tokivision watch --page --lan
       tokivision watch game.mp4 --no-window --json
     """
@@ -377,6 +379,7 @@ def watch(
         lan=lan,
         open_browser=not no_open,
         record=record,
+        force=force,
         size=size,
         backend=backend,
         labels=labels,
@@ -410,7 +413,9 @@ def batch(
     style: PictureStyle = Style.FULL,
     labels: Labels = None,
     shortest: Shortest = False,
+    theme: PictureTheme = Theme.DARK,
     crop: Crop = None,
+    file_format: PictureFormat = None,
     force: Annotated[bool, typer.Option("--force", help="Do finished pictures again.")] = False,
     prune: Annotated[
         bool, typer.Option("--prune", help="Remove the copies of pictures not in this run.")
@@ -427,11 +432,19 @@ def batch(
       tokivision batch samples --out annotated
       tokivision batch "shots/*.png" --out annotated --jobs 2
     """
-    from .commands.batch.command import batch
-    from .commands.batch.job import Recipe
+    from .commands.batch.command import run_batch
 
-    recipe = Recipe(style, labels, shortest, bool(crop), language())
-    return batch(paths, out, recipe, jobs=jobs, force=force, prune=prune, as_json=as_json)
+    pictures = PictureOptions(style, labels, theme, crop, file_format)
+    return run_batch(
+        paths,
+        out,
+        pictures,
+        shortest=shortest,
+        jobs=jobs,
+        force=force,
+        prune=prune,
+        as_json=as_json,
+    )
 
 
 @app.command()
@@ -460,6 +473,7 @@ def report(
     ] = "",
     note: Annotated[str, typer.Option(help="What went wrong.")] = "",
     whole: Annotated[bool, typer.Option("--whole", help="Keep the picture uncropped.")] = False,
+    force: Force = False,
     lang: Lang = None,
 ) -> int:
     """Save a misread picture or game as a report. Nothing is sent.
@@ -470,7 +484,7 @@ def report(
     """
     from .commands.report import report
 
-    return report(source, out, digits=digits, played=played, note=note, whole=whole)
+    return report(source, out, digits=digits, played=played, note=note, whole=whole, force=force)
 
 
 def _inputs(arguments: list[str] | None, *, clipboard: bool) -> Inputs:
