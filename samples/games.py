@@ -1,6 +1,6 @@
 """Seeded videos of whole games, in which the look, the player and the mishaps are all random."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from numpy.random import Generator
 
@@ -17,8 +17,26 @@ _SIZE = (768, 432)
 _OTHER_SIZE = (640, 480)
 _RATES = (6, 6, 10, 15, 30, 60)
 
+Covers = Callable[[Generator], Effect]
 
-def random_game(seed: int, *, filmed: bool = False) -> Playthrough:
+
+def usual_cover(rng: Generator) -> Effect:
+    """A pause, a dark panel, or a dimmed screen."""
+    covers = (
+        effects.paused(rng.uniform(0.006, 0.03), rng.uniform(0.4, 1)),
+        effects.random_panel(rng),
+        effects.dimmed(rng.uniform(0, 0.3)),
+    )
+    return covers[rng.integers(len(covers))]
+
+
+def random_game(
+    seed: int,
+    *,
+    filmed: bool = False,
+    looks: Callable[[Generator], Look] = Look.random,
+    covers: Covers = usual_cover,
+) -> Playthrough:
     """A game that is won. One in four is first lost by a wrong move, and dealt again.
 
     A `filmed` one is seen through a phone's exposure.
@@ -29,13 +47,13 @@ def random_game(seed: int, *, filmed: bool = False) -> Playthrough:
     game.capture = captures[rng.integers(len(captures))]
     if filmed:
         game.capture = effects.through_a_phone(rng.spawn(1)[0], _SIZE)
-    look = Look.random(rng)
+    look = looks(rng)
     swing = rng.uniform(0.4, 0.95) * (rng.random() < 0.7)
     count = int(rng.choice(COUNTS))
     digits, order = deal(rng, count)
     game.deal(digits, look=look)
     if rng.random() < 0.25 and (mistake := losing_line(digits)):
-        _play(game, mistake, swing)
+        _play(game, mistake, swing, covers)
         game.fade_out(0.3)
         game.wait(0.3, effects.black)
         if rng.random() < 0.3:
@@ -43,7 +61,7 @@ def random_game(seed: int, *, filmed: bool = False) -> Playthrough:
         else:
             digits, order = deal(rng, count)
             game.deal(digits, look=look)
-    _play(game, order, swing)
+    _play(game, order, swing, covers)
     game.leave()
     game.wait(0.5)
     return game
@@ -60,20 +78,20 @@ def random_rift(seed: int) -> Playthrough:
     for _ in range(rng.integers(2, 4)):
         digits, order = deal(rng, count)
         game.deal(digits, look=look, in_place=way == "in place")
-        _play(game, order, swing)
+        _play(game, order, swing, usual_cover)
         count = count if rng.random() < 0.5 else int(rng.choice(COUNTS[:5]))
         if (way := rng.choice(["cut", "fade", "in place"])) == "fade":
             game.fade_out(0.4)
     return game
 
 
-def _play(game: Playthrough, moves: Sequence[int], swing: float) -> None:
+def _play(game: Playthrough, moves: Sequence[int], swing: float, covers: Covers) -> None:
     rng = game.rng
     if rng.random() < 0.2:
         game.wipe_in(rng.uniform(0.3, 1.5))
     game.wait(0.8)
     hidden = moves[int(rng.integers(len(moves))) :][: int(rng.choice([0, 0, 1, 2]))]
-    cover = _random_cover(rng)
+    cover = covers(rng)
     for slot in moves:
         game.cover = cover if slot in hidden else effects.unchanged
         if rng.random() < 0.12:
@@ -82,19 +100,10 @@ def _play(game: Playthrough, moves: Sequence[int], swing: float) -> None:
             game.wait(rng.uniform(0.5, 1.2))
         game.walk_to(slot, rng.uniform(0.3, 0.5))
         if rng.random() < 0.12 and slot not in hidden:
-            game.wait(rng.uniform(0.5, 1.2), _random_cover(rng))
+            game.wait(rng.uniform(0.5, 1.2), covers(rng))
         if rng.random() < 0.02 and game.capture is effects.unchanged:
             game.capture = effects.resized(_OTHER_SIZE)
         game.clear(slot, swing)
         game.wait(rng.uniform(0.2, 0.4))
     game.cover = effects.unchanged
     game.wait(1)
-
-
-def _random_cover(rng: Generator) -> Effect:
-    covers = (
-        effects.paused(rng.uniform(0.006, 0.03), rng.uniform(0.4, 1)),
-        effects.random_panel(rng),
-        effects.dimmed(rng.uniform(0, 0.3)),
-    )
-    return covers[rng.integers(len(covers))]

@@ -16,7 +16,8 @@ import typer
 from tokivision.solver.clock import all_orders, first_order
 from tokivision.solver.rules import Position
 from tokivision.vision.arrays import Array, Image
-from tokivision.vision.clock.reading import on_floor, wrapped
+from tokivision.vision.clock.reading import on_floor, slot_bearings, wrapped
+from tokivision.vision.geometry import project
 
 from . import effects
 from .clock import deal
@@ -30,12 +31,30 @@ RATE = 30
 _SWAY = 2.1
 # The share of a swing in which the hands meet at the chosen disc, before they part.
 _MEETING = 0.4
+# A cover is looked for at these distances from the hub, in ring radii.
+_ACROSS_A_DIGIT = np.array([0.9, 1, 1.1])
+_ALONG_A_HAND = np.array([0.1, 0.25, 0.4])
 
 
 @dataclass(frozen=True)
 class _Shot:
     scene: tuple[Stage, Moment] | None
-    effects: tuple[Effect, ...]
+    cover: Effect
+    capture: Effect
+    played: tuple[int, ...]
+    swinging: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """What a frame truly shows."""
+
+    digits: tuple[int, ...]
+    played: tuple[int, ...]
+    swinging: bool
+    covered: Array
+    """For each slot, whether anything lies over its digit."""
+    hands_covered: bool
 
 
 class Playthrough:
@@ -98,7 +117,7 @@ class Playthrough:
             self._lost = True
             self._expect("stuck")
         for share in self._shares(swing):
-            self._add(self._mid_swing(before, slot, share))
+            self._add(self._mid_swing(before, slot, share), swinging=share < 1)
 
     def leave(self) -> None:
         """Go to a scene with no clock."""
@@ -136,9 +155,27 @@ class Playthrough:
             image = stage.draw(replace(moment, sway=_SWAY * seconds))
         else:
             image = np.roll(self._scenery, round(120 * seconds), axis=1)
-        for effect in shot.effects:
-            image = effect(image, seconds)
-        return image
+        return shot.capture(shot.cover(image, seconds), seconds)
+
+    def label(self, number: int) -> Label | None:
+        """None for a frame with no clock."""
+        shot, seconds = self._shots[number], number / self.rate
+        if not shot.scene:
+            return None
+        stage, moment = shot.scene
+        camera = stage.camera_at(replace(moment, sway=_SWAY * seconds))
+        width, height = self.size
+        # A cover is wherever it would change a white picture.
+        mask = shot.cover(np.full((height, width, 3), 255, np.uint8), seconds)[..., 1] < 255
+
+        def share_covered(bearings: Array, radii: Array) -> Array:
+            points = project(camera, on_floor(bearings[:, None], radii))
+            x, y = np.clip(points, 0, (width - 1, height - 1)).astype(int).T
+            return mask[y, x].mean(axis=0)
+
+        covered = share_covered(slot_bearings(len(stage.digits)), _ACROSS_A_DIGIT) > 0
+        hidden = share_covered(np.array(moment.hands), _ALONG_A_HAND).any()
+        return Label(stage.digits, shot.played, shot.swinging, covered, bool(hidden))
 
     def frames(self) -> Iterator[Image]:
         return map(self.frame, range(len(self)))
@@ -149,9 +186,11 @@ class Playthrough:
             video.write(image)
         video.release()
 
-    def _add(self, moment: Moment | None, effect: Effect | None = None) -> None:
+    def _add(
+        self, moment: Moment | None, effect: Effect | None = None, *, swinging: bool = False
+    ) -> None:
         scene = (self.stage, moment) if moment else None
-        self._shots.append(_Shot(scene, (effect or self.cover, self.capture)))
+        self._shots.append(_Shot(scene, effect or self.cover, self.capture, self._played, swinging))
 
     def _moment(self) -> Moment:
         return replace(self.stage.moment(self._played), feet=self._feet)
