@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from ..i18n import N_, _, sentences
+from ..i18n import _, sentences
 from .frames import Frame, Source
-from .screen import Screen
+from .screen import Screen, capture_advice
 
 # An encoder's noise spreads a blank frame over this many grey levels.
 _BLANK_RANGE = 8
@@ -32,10 +32,10 @@ class Blanks:
 
 def blank_advice(source: Source) -> str:
     if isinstance(source, Screen):
-        causes = N_("Exclusive full screen and Wayland do this. Try a borderless window.")
+        causes = capture_advice()
     else:
-        causes = N_(
+        causes = _(
             "Is the console on? Try another --size. HDCP also does this:"
             " a PlayStation 3 keeps it on over HDMI, so use its component cable."
         )
-    return sentences(_("Only blank frames are coming."), _(causes))
+    return sentences(_("Only blank frames are coming."), causes)
