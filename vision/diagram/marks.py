@@ -1,4 +1,4 @@
-"""Find marks: small things that stand alone, as a diagram's numbers do.
+"""Find marks: small things that stand alone on plain paper, as a diagram's numbers do.
 
 This runs on every picture that has no game clock, so it is one pass over a reduced copy.
 """
@@ -21,10 +21,27 @@ _LEAST_HEIGHT = 6
 _NARROWEST = 0.1
 # It is at most that of two wide digits.
 _WIDEST = 2.1
+# A faint circle breaks into arcs, which may be this thin, as a 1 is.
+_ARC_ASPECT = 0.3
+# But they fill less than this share of their box.
+_ARC_FILL = 0.45
 # The digits of a number are at most this many heights apart, as in "11" in a fixed-width font.
 _DIGIT_GAP = 0.5
 # Words are at most this many heights apart.
 _WORD_GAP = 0.9
+# Paper is plain if this many of eight points round a mark are alike. A shaded disc passes, and most
+# of a photo's texture does not.
+_PLAIN_POINTS = 6
+# Points are alike if they differ by less than this share of the ink's contrast.
+_PLAIN_SHARE = 0.25
+# They are also alike within this many grey levels.
+_NOISE = 4
+# Shading cancels between opposite points, so this many of the four pairs must agree.
+_EVEN_PAIRS = 3
+# They must agree to this share.
+_EVEN_SHARE = 0.05
+# Paper is judged by brightness alone, because JPEG bleeds a digit's colour into it.
+_BRIGHTNESS = np.array([0.11, 0.59, 0.3], np.float32)
 # More blobs than this are a table or a texture. The tallest are kept, to bound the search.
 _MOST_BLOBS = 600
 # The same holds for marks.
@@ -41,7 +58,8 @@ def find_marks(image: Image) -> tuple[Array, Array]:
     if min(small.shape[:2]) <= _LEAST_HEIGHT:
         return np.empty((0, 4)), np.empty((0, 4))
     blobs = _blobs(small)
-    lone = _tallest(blobs[_is_number_shaped(blobs)], _MOST_BLOBS)
+    lone = blobs[_is_number_shaped(blobs)]
+    lone = _tallest(lone[_is_on_plain_paper(lone, small)], _MOST_BLOBS)
     marks = _tallest(_join_digits(lone, blobs), _MOST_MARKS)
     # An edge pixel marks the step to the next pixel, half a pixel on.
     scale = np.tile(to_image.diagonal()[:2], 2)
@@ -69,10 +87,14 @@ def _blobs(image: Image) -> Array:
     contours, _ = cv2.findContours(
         cv2.cvtColor(steep, cv2.COLOR_BGR2GRAY), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
     )
+    long = [line for line in contours if len(line) >= 2 * _LEAST_HEIGHT]
     # An outer border runs anticlockwise, which OpenCV counts as negative area.
-    outer = [line for line in contours if -cv2.contourArea(line, True) >= _LEAST_HEIGHT / 2]
-    boxes = np.array([cv2.boundingRect(line) for line in outer], np.int32).reshape(-1, 4)
-    boxes = boxes[boxes[:, 3] >= _LEAST_HEIGHT]
+    areas = -np.array([cv2.contourArea(line, True) for line in long])
+    outer = np.nonzero(areas >= _LEAST_HEIGHT / 2)[0]
+    boxes = np.array([cv2.boundingRect(long[index]) for index in outer], np.int32).reshape(-1, 4)
+    wide, tall = boxes[:, 2], boxes[:, 3]
+    is_arc = (wide < _ARC_ASPECT * tall) & (areas[outer] < _ARC_FILL * (wide - 1) * (tall - 1))
+    boxes = boxes[(tall >= _LEAST_HEIGHT) & ~is_arc]
     boxes[:, 2:] += boxes[:, :2]
     return boxes
 
@@ -80,6 +102,24 @@ def _blobs(image: Image) -> Array:
 def _is_number_shaped(boxes: Array) -> Array:
     aspect = (boxes[:, 2] - boxes[:, 0]) / heights(boxes)
     return (aspect >= _NARROWEST) & (aspect <= _WIDEST)
+
+
+def _is_on_plain_paper(boxes: Array, image: Image) -> Array:
+    left, top, right, bottom = boxes.T
+    x, y = (left + right) // 2, (top + bottom) // 2
+    xs = np.stack([left, x, right, right, right, x, left, left])
+    ys = np.stack([top, top, top, y, bottom, bottom, bottom, y])
+    around = image[ys, xs] @ _BRIGHTNESS
+    paper = np.sort(around, axis=0)[len(around) // 2]
+    along = np.linspace(0, 1, 20, endpoint=False)[:, None]
+    across = (left + along * (right - left)).astype(int), (top + along * (bottom - top)).astype(int)
+    within = np.vstack([image[y, across[0]], image[across[1], x]]) @ _BRIGHTNESS
+    contrast = np.abs(within - paper).max(axis=0)
+    plain = np.abs(around - paper) <= np.maximum(_PLAIN_SHARE * contrast, _NOISE)
+    pairs = np.sort((around[:4] + around[4:]) / 2, axis=0)
+    unevenness = (pairs[_EVEN_PAIRS - 1 :] - pairs[: 1 - _EVEN_PAIRS]).min(axis=0)
+    is_even = unevenness <= np.maximum(_EVEN_SHARE * contrast, _NOISE)
+    return (plain.sum(axis=0) >= _PLAIN_POINTS) & is_even
 
 
 def _join_digits(lone: Array, blobs: Array) -> Array:

@@ -22,6 +22,8 @@ from .tesseract import read_lines
 # How each glyph is shown: the digits before and after it, the gap in pixels, and its stretch.
 # Alone, it tells letters from digits; between known digits, it is seldom dropped or doubled.
 _SHOWINGS = (("", "", 0, 1.0), ("5", "4", 9, 1.2), ("2", "5", 24, 1.0))
+# Italics lean by up to 14 degrees.
+_SLANTS = (0.0, 0.12, 0.24)
 # A 1 that is a plain or slanted bar is taken for one of these.
 _BARS = str.maketrans("lI|/]", "11111")
 # A number needs this share of a glyph's and its twins' showings.
@@ -98,9 +100,21 @@ def judge(own: GlyphText, ring: Sequence[GlyphText]) -> SlotReading:
 def _line(glyph: Glyph, before: str, after: str, gap: int, stretch: float) -> Array:
     if not before:
         return glyph.ink
-    ink = cv2.resize(glyph.ink, None, fx=stretch, fy=1)
+    ink = cv2.resize(_unslanted(glyph.ink), None, fx=stretch, fy=1)
     space = np.zeros((HEIGHT, gap), np.float32)
     return np.hstack([_printed(before), space, ink, space, _printed(after)])
+
+
+def _unslanted(ink: Array) -> Array:
+    """Leaned back to where it is narrowest: among upright digits, an italic 1 reads as a 7."""
+    size = ink.shape[1] + HEIGHT // 2, HEIGHT
+    leaned = (cv2.warpAffine(ink, np.array([[1, slant, 0], [0, 1, 0]]), size) for slant in _SLANTS)
+    return min((_cropped(one) for one in leaned), key=lambda one: one.shape[1])
+
+
+def _cropped(ink: Array) -> Array:
+    left, top, width, height = cv2.boundingRect((ink > INK / 2).astype(np.uint8))
+    return cv2.resize(ink[top : top + height, left : left + width], (width, HEIGHT))
 
 
 @cache
@@ -113,9 +127,7 @@ def _printed(digit: str) -> Array:
     bold = HEIGHT / 22
     pen = PIL.ImageDraw.Draw(sheet)
     pen.text((bold + 1, 1.5 * HEIGHT), digit, 255, font, anchor="ls", stroke_width=bold)
-    ink = np.asarray(sheet, np.float32) / 255
-    left, top, width, height = cv2.boundingRect((ink > INK / 2).astype(np.uint8))
-    return cv2.resize(ink[top : top + height, left : left + width], (width, HEIGHT))
+    return _cropped(np.asarray(sheet, np.float32) / 255)
 
 
 def _vote(glyph: Glyph, text: str, before: str, after: str) -> int | None:
