@@ -6,15 +6,15 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 import cv2
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Error, Page, sync_playwright
 
 from tokivision.api.publish import result_of
 from tokivision.game.picture import decide_any_picture
@@ -34,6 +34,15 @@ _SOLVE = """async (base64) => {
     const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     return (await backend.ask("picture", {}, new Blob([bytes]))).result;
 }"""
+# This fills `steps` with each count of steps that the page shows, and the video's time by then.
+RECORD_STEPS = """() => {
+    window.steps = new Map();
+    const count = document.getElementById("step-count");
+    new MutationObserver(() => {
+        const shown = count.textContent;
+        if (shown && !steps.has(shown)) steps.set(shown, video.currentTime);
+    }).observe(count, { childList: true });
+}"""
 
 
 @contextmanager
@@ -44,6 +53,17 @@ def chromium(camera: Path | None = None) -> Iterator[Browser]:
         flags.append(f"--use-file-for-fake-video-capture={camera}")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+def pass_the_warning(page: Page, address: str) -> str:
+    """Open the page as a player does, by Advanced and Proceed. Returns the warning's code."""
+    with suppress(Error):
+        page.goto(address)
+    code = page.text_content("#error-code")
+    page.click("#details-button")
+    page.click("#proceed-link")
+    page.wait_for_selector("#home")
+    return code or ""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -84,6 +104,16 @@ def video_frames(path: Path) -> list[Image]:
     while (read := video.read())[0]:
         frames.append(read[1])
     return frames
+
+
+def write_y4m(path: Path, frames: Iterable[Image], rate: int) -> None:
+    """The one format of video with a frame rate that Chromium's fake camera plays."""
+    with path.open("wb") as file:
+        for number, frame in enumerate(frames):
+            if number == 0:
+                height, width = frame.shape[:2]
+                file.write(f"YUV4MPEG2 W{width} H{height} F{rate}:1 Ip C420jpeg\n".encode())
+            file.write(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())
 
 
 def both_results(page: Page, picture: Path) -> list[dict[str, Any]]:

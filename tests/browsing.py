@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 import PIL.ExifTags
 import PIL.Image
@@ -118,13 +117,3 @@ def with_no_hands(reading):
     digits = [None] + [1] * (reading.ring.count - 1)
     slots = (replace(slot, digit=digit) for slot, digit in zip(reading.slots, digits, strict=True))
     return replace(reading, slots=tuple(slots), hands=None)
-
-
-def write_y4m(path, frames, rate):
-    """The one format of video with a frame rate that Chromium's fake camera plays."""
-    with path.open("wb") as file:
-        for number, frame in enumerate(frames):
-            if number == 0:
-                height, width = frame.shape[:2]
-                file.write(f"YUV4MPEG2 W{width} H{height} F{rate}:1 Ip C420jpeg\n".encode())
-            file.write(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tokivision
-from benchmarks.chromium import chromium
+from benchmarks.chromium import chromium, write_y4m
 from benchmarks.reports import replay
 from browsing import (
     SCREENS,
@@ -25,7 +25,6 @@ from browsing import (
     tab,
     upload,
     with_no_hands,
-    write_y4m,
 )
 from samples import calculator, clock
 from support import HEIC, needs_program

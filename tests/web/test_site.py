@@ -18,12 +18,14 @@ from playwright.sync_api import expect
 import cv2_examples
 import tokivision
 from benchmarks.chromium import (
+    RECORD_STEPS,
     QuietHandler,
     both_results,
     build_site,
     chromium,
     hosted,
     video_frames,
+    write_y4m,
 )
 from browsing import (
     as_a_phone_saves,
@@ -34,7 +36,6 @@ from browsing import (
     saved_report,
     tab,
     upload,
-    write_y4m,
 )
 from support import SAMPLES, SHARED, needs_program, needs_shared
 from tokivision.report.archive import gist
@@ -152,21 +153,14 @@ def test_a_diagram_and_a_non_picture_say_what_is_wrong(loaded):
 def test_a_hand_held_game_is_followed_to_its_end_through_the_camera(loaded):
     events = [json.loads(line) for line in IN_HAND.with_suffix(".jsonl").read_text().splitlines()]
     loaded.context.grant_permissions(["camera"])
-    loaded.evaluate(
-        """() => {
-            window.counts = new Set();
-            const count = document.getElementById("step-count");
-            const observer = new MutationObserver(() => counts.add(count.textContent));
-            observer.observe(count, { childList: true });
-        }"""
-    )
+    loaded.evaluate(RECORD_STEPS)
     if loaded.is_visible("#guide"):
         button(loaded, "New").click()
     button(loaded, "Use the camera").click()
     expect_order(loaded, tokivision.solve_digits(events[0]["digits"]).labels)
     expect(loaded.locator("#step-text")).to_have_text("Cleared!")
     steps = [f"Step {number} of 7" for number in range(1, 8)]
-    assert loaded.evaluate("[...counts]")[:8] == [*steps, "All 7 done"]
+    assert loaded.evaluate("[...steps.keys()]")[:8] == [*steps, "All 7 done"]
 
     button(loaded, "Something wrong?").click()
     report = saved_report(loaded)
