@@ -5,7 +5,8 @@
 
 // biome-ignore lint/correctness/noUnusedVariables: The test's own line calls it.
 function standIn(jpegs, offers) {
-  const phone = { opened: [], applied: [], refusals: [], said: [], locks: 0, sheets: 0, delay: 0 };
+  const records = { asked: [], opened: [], applied: [], said: [], locks: 0, sheets: 0 };
+  const phone = { ...records, refusals: [], delay: 0 };
   globalThis.phone = phone;
   const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
   const define = (target, name, value) =>
@@ -38,7 +39,8 @@ function standIn(jpegs, offers) {
   }
 
   function film(deviceId, width) {
-    const FRESH = { exposureCompensation: 0, zoom: 1, focusMode: null, pointsOfInterest: null };
+    const NO_POINT = { pointsOfInterest: null };
+    const FRESH = { exposureCompensation: 0, zoom: 1, focusMode: null, ...NO_POINT };
     const settings = { deviceId, width, ...FRESH };
     let isRestarting = false;
     const canvas = document.createElement("canvas");
@@ -79,7 +81,8 @@ function standIn(jpegs, offers) {
       const wanted = Object.assign(basic.width ? { width: basic.width.ideal } : {}, ...met);
       phone.applied.push(wanted);
       if (basic.width) await resize(wanted.width);
-      else sleep(LAG).then(() => Object.assign(settings, wanted));
+      // VideoCaptureCamera2.java forgets its point of interest at each zoom.
+      else sleep(LAG).then(() => Object.assign(settings, wanted.zoom && NO_POINT, wanted));
     });
     phone.track = track;
     phone.settings = settings;
@@ -90,6 +93,7 @@ function standIn(jpegs, offers) {
     enumerateDevices: async () =>
       LENSES.map((name) => ({ kind: "videoinput", deviceId: name, label: name })),
     async getUserMedia({ video }) {
+      phone.asked.push(performance.now());
       await Promise.all([loaded, sleep(phone.delay)]);
       const lens = video.deviceId?.exact ?? LENSES[0];
       const isBusy = phone.taken || phone.track?.readyState === "live";

@@ -5,6 +5,7 @@ import threading
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import PIL.ExifTags
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 
 from benchmarks.reports import open_report
 from tokivision.commands.serve.command import open_server
+from tokivision.vision import picture
 
 TOUCH = {"is_mobile": True, "has_touch": True}
 SCREENS = {
@@ -63,6 +65,34 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def disc(page, slot):
+    return page.locator(f'#marks .patch[data-slot="{slot}"]').last
+
+
+def key(page, name):
+    return page.locator("#correction").get_by_role("button", name=str(name), exact=True)
+
+
+def paste(page, filling, event="new ClipboardEvent('paste', {clipboardData: data, bubbles: true})"):
+    page.evaluate(
+        f"() => {{ const data = new DataTransfer(); {filling};"
+        f" document.body.dispatchEvent({event}) }}"
+    )
+
+
+def let_the_camera_run(page, milliseconds=0):
+    """Until a look that began so much later, by the page's own clock, has been dealt with."""
+    later = page.evaluate("performance.now()") + milliseconds
+
+    def is_late(sent):
+        taken = parse_qs(urlsplit(sent.url).query).get("milliseconds", [0])
+        return int(taken[0]) > later
+
+    # One look is sent only once the one before has been answered and shown.
+    for _ in range(2):
+        page.wait_for_event("request", is_late)
+
+
 def settle(page):
     page.wait_for_selector("main[aria-busy=false] #guide")
 
@@ -102,6 +132,10 @@ def saved_report(page):
         button(page, "Save").click()
     download.value.save_as("report.zip")
     return open_report(Path("report.zip"))
+
+
+def jpeg(image):
+    return picture.encode(image, ".jpg")
 
 
 def as_a_phone_saves(image):

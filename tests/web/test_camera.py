@@ -3,7 +3,7 @@
 import json
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import cv2
 import numpy as np
@@ -11,14 +11,14 @@ import pytest
 from playwright.sync_api import expect
 
 import tokivision
-from benchmarks.chromium import as_base64, chromium, stand_in
+from benchmarks.chromium import as_base64, stand_in
 from browsing import (
     button,
     enter,
     expect_order,
     expect_step,
+    let_the_camera_run,
     saved_report,
-    served,
     switch,
     tab,
 )
@@ -39,6 +39,17 @@ ALL_WORDS = """() => {
         ["aria-label", "placeholder", "alt"].map((name) => each.getAttribute(name)));
     while (texts.nextNode()) words.push(texts.currentNode.data);
     return words.join(" ");
+}"""
+# Timers fire in order, so the camera's own shorter one has had its turns, however slow the machine.
+FRAMES_TAKEN_MEANWHILE = """async () => {
+    const { toBlob } = HTMLCanvasElement.prototype;
+    let taken = 0;
+    HTMLCanvasElement.prototype.toBlob = function (...given) {
+        taken++;
+        return toBlob.apply(this, given);
+    };
+    for (let turn = 0; turn < 3; turn++) await new Promise((resolve) => setTimeout(resolve, 300));
+    return taken;
 }"""
 SAMPLE = clock.render(3, "clean", 10)
 ORDER = tokivision.solve_digits(SAMPLE.digits).labels
@@ -61,11 +72,10 @@ def from_the_sofa(left):
 
 
 @pytest.fixture(scope="module")
-def phone():
-    with chromium() as browser, served() as address:
-        yield lambda views=None, offers=(), **options: tab(
-            browser, address, script=stand_in(views or [close_up()], offers), **options
-        )
+def phone(browser, address):
+    return lambda views=None, offers=(), **options: tab(
+        browser, address, script=stand_in(views or [close_up()], offers), **options
+    )
 
 
 def aim(page):
@@ -79,7 +89,7 @@ def applied_once_settled(page, name):
     before = None
     while before != (before := page.evaluate("phone.applied.length")):
         assert before < 20, "It hunts."
-        page.wait_for_timeout(2000)
+        let_the_camera_run(page, 1500)
     values = [each[name] for each in page.evaluate("phone.applied") if name in each]
     return [value for value, last in zip(values, [None, *values], strict=False) if value != last]
 
@@ -91,10 +101,8 @@ def test_a_view_32_times_too_bright_is_turned_down_and_left_there(phone):
         assert all(later < earlier for earlier, later in pairwise([0, *stops]))
         assert stops[-1] <= -3
         assert page.evaluate("phone.settings.focusMode") == "continuous"
-        [point] = page.evaluate("phone.settings.pointsOfInterest")
-        hub = (SAMPLE.centres.min(axis=0) + SAMPLE.centres.max(axis=0)) / 2
-        hub /= SAMPLE.image.shape[1::-1]
-        assert np.allclose([point["x"], point["y"]], hub, atol=0.05)
+        # Nothing else that the page has set brightens the picture again.
+        assert page.evaluate("phone.stops") == stops[-1]
         expect_step(page, 1)
 
 
@@ -134,6 +142,22 @@ def test_with_no_zoom_a_part_of_a_finer_video_is_sent(phone):
         expect_step(page, 1)
 
 
+def test_the_controls_outlast_a_change_of_size(phone):
+    # The television is too near the edge for a second step of zoom, and starts too bright.
+    room = from_the_sofa(1440)
+    with phone([cv2.multiply(room, (4, 4, 4, 0)), cv2.add(room, room), room], ANDROID) as page:
+        aim(page)
+        assert applied_once_settled(page, "width") == [2560]
+        applied, settings = page.evaluate("[phone.applied, phone.settings]")
+        before = {}
+        for each in takewhile(lambda each: "width" not in each, applied):
+            before |= each
+        assert before["zoom"] > 1
+        assert settings["zoom"] == before["zoom"]
+        assert settings["exposureCompensation"] <= before["exposureCompensation"] < 0
+        assert settings["focusMode"] == "continuous"
+
+
 @pytest.mark.parametrize(
     "mishap",
     [
@@ -146,7 +170,7 @@ def test_a_camera_that_another_app_took_comes_back_and_the_answer_stays(phone, m
     with phone() as page:
         aim(page)
         page.evaluate(f"phone.taken = true; {mishap}; 0")
-        expect(page.locator("#sight")).to_contain_text("Out of sight")
+        expect(page.locator("#sight")).to_have_text("The camera has stopped")
         button(page, "Read again").click()
         button(page, "Next").click()
         expect_step(page, 2)
@@ -155,17 +179,48 @@ def test_a_camera_that_another_app_took_comes_back_and_the_answer_stays(phone, m
         expect_step(page, 1)
 
 
-def test_a_paused_video_plays_on_and_a_refused_camera_waits_for_reread(phone):
+def test_a_paused_video_plays_on_and_a_refused_camera_waits_for_a_tap(phone):
     with phone() as page:
         aim(page)
         page.evaluate("document.getElementById('video').pause()")
         expect(page.locator("#video")).to_have_js_property("paused", False)
         page.evaluate("phone.refusals = ['NotAllowedError']; phone.track.stop()")
-        expect(page.locator("#sight")).to_contain_text("Out of sight")
-        page.wait_for_timeout(2500)
-        assert page.evaluate("phone.opened") == ["back"]
-        button(page, "Read again").click()
+        expect(page.locator("#sight")).to_have_text("The camera has stopped")
+        page.wait_for_function("() => !phone.refusals.length")
+        let_the_camera_run(page, 2500)
+        assert page.evaluate("phone.asked.length") == 2
+        button(page, "Start the camera").click()
         expect(page.locator("#sight")).to_have_text("Following")
+        expect(button(page, "Start the camera")).to_be_hidden()
+
+
+def test_a_screen_that_is_no_longer_shared_says_so_and_is_shared_again(phone):
+    with phone(screen="desktop") as page:
+        button(page, "Share a screen").click()
+        expect_order(page, ORDER)
+        page.evaluate("phone.track.stop()")
+        expect(page.locator("#sight")).to_have_text("Sharing has stopped")
+        button(page, "Share a screen").click()
+        expect(page.locator("#sight")).to_have_text("Following")
+        expect_step(page, 1)
+
+
+def test_a_report_is_shared_or_else_saved(phone):
+    with phone() as page:
+        saved = []
+        page.on("download", lambda download: saved.append(download.suggested_filename))
+        aim(page)
+        button(page, "Something wrong?").click()
+        # Safari shares a zip, and the player may then cancel.
+        for sheets, cancels in enumerate(("false", "true"), 1):
+            page.evaluate(f"phone.sharesAnything = true; phone.cancelsShare = {cancels}")
+            button(page, "Share").click()
+            page.wait_for_function(f"() => phone.sheets === {sheets}")
+        page.evaluate("phone.sharesAnything = false")
+        with page.expect_download():
+            button(page, "Share").click()
+        expect(page.locator("#report-notes")).to_contain_text("so it has been saved")
+        assert saved == ["tokivision-report.zip"]
 
 
 def test_a_lens_is_tried_twice_is_remembered_and_falls_back(phone):
@@ -256,7 +311,7 @@ def test_a_clock_that_comes_and_goes_is_said_to_be_lost_once_a_step(phone):
         for _ in range(2):
             show(page, close_up() * 0)
             expect(page.locator("#sight")).to_contain_text("Out of sight")
-            page.wait_for_timeout(900)
+            let_the_camera_run(page, 900)
             show(page, close_up())
             expect(page.locator("#sight")).to_have_text("Following")
         assert page.evaluate("phone.said")[1:] == ["Lost sight of it."]
@@ -309,8 +364,9 @@ def test_a_camera_that_never_answers_or_keeps_ending_is_no_dead_end(phone):
         button(page, "Read again").click()
         expect_order(page, ORDER)
         page.evaluate("setInterval(() => phone.track.stop(), 20)")
-        page.wait_for_timeout(1500)
-        assert len(page.evaluate("phone.opened")) <= 2
+        page.wait_for_function("() => phone.asked.length >= 4")
+        earlier, later = page.evaluate("phone.asked.slice(2, 4)")
+        assert later - earlier > 2000
 
 
 def test_a_server_that_is_lost_is_not_following_and_a_report_holds_still(phone):
@@ -327,10 +383,12 @@ def test_a_server_that_is_lost_is_not_following_and_a_report_holds_still(phone):
         expect(button(page, "Save")).to_be_visible()
         shown = json.loads(page.text_content("#report-text"))
         show(page, stills()["none"])
-        page.wait_for_timeout(1000)
+        assert page.evaluate(FRAMES_TAKEN_MEANWHILE) == 0
         page.fill("#report-note", "It was late.")
         saved_report(page)
         assert json.loads(page.text_content("#report-text")) == shown | {"note": "It was late."}
+        button(page, "Close").click()
+        assert page.evaluate(FRAMES_TAKEN_MEANWHILE) > 0
 
 
 STEER = """async ([offers, looks]) => {

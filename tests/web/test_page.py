@@ -15,14 +15,17 @@ from browsing import (
     SCREENS,
     as_a_phone_saves,
     button,
+    disc,
     enter,
     expect_order,
     expect_step,
+    jpeg,
+    key,
+    let_the_camera_run,
+    paste,
     saved_report,
-    served,
     settle,
     switch,
-    tab,
     upload,
     with_no_hands,
 )
@@ -35,10 +38,6 @@ from tokivision.vision import picture
 pytestmark = needs_program("chromium")
 
 CLOCK, ORDER = "2354224132", "AIFDJBECHG"
-
-
-def jpeg(image):
-    return picture.encode(image, ".jpg")
 
 
 @pytest.fixture(scope="module")
@@ -67,33 +66,6 @@ def browser(sample, tmp_path_factory):
         yield browser
 
 
-@pytest.fixture(scope="module")
-def address():
-    with served() as address:
-        yield address
-
-
-@pytest.fixture
-def page(request, browser, address):
-    with tab(browser, address, getattr(request, "param", "phone")) as page:
-        yield page
-
-
-def disc(page, slot):
-    return page.locator(f'#marks .patch[data-slot="{slot}"]').last
-
-
-def key(page, name):
-    return page.locator("#correction").get_by_role("button", name=str(name), exact=True)
-
-
-def paste(page, filling, event="new ClipboardEvent('paste', {clipboardData: data, bubbles: true})"):
-    page.evaluate(
-        f"() => {{ const data = new DataTransfer(); {filling};"
-        f" document.body.dispatchEvent({event}) }}"
-    )
-
-
 def test_a_doubt_is_settled_and_the_steps_are_taken(page, sample, order, covered):
     upload(page, covered)
     expect(page.get_by_role("status")).to_contain_text("Unsure about slot C")
@@ -110,12 +82,15 @@ def test_a_doubt_is_settled_and_the_steps_are_taken(page, sample, order, covered
     expect_step(page, 1)
 
     button(page, "Next").click()
+    expect_step(page, 2)
     page.locator("#stage").tap(position={"x": 12, "y": 12})
+    expect_step(page, 3)
     page.keyboard.press("Space")
     expect_step(page, 4)
     button(page, "Back").click()
     expect(page.locator("#step-key")).to_have_text(order[2])
     page.locator("#order button").last.click()
+    expect_step(page, 10)
     page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#step-text")).to_have_text("Cleared!")
@@ -274,54 +249,6 @@ def test_everything_fits_on_each_screen_without_scrolling(page):
         assert min(letter["width"], letter["height"]) >= 38
 
 
-def test_the_keypad_fills_a_ring_and_the_box_starts_empty(page):
-    button(page, "Type it").click()
-    for name in (*CLOCK, "6", "Erase"):
-        button(page, name).click()
-    expect(page.locator("#dial span")).to_have_text([*CLOCK, ""])
-    button(page, "Solve").click()
-    expect_order(page, ORDER)
-    page.get_by_role("switch", name="Shortest walk").click()
-    expect_order(page, tokivision.solve_digits(CLOCK, shortest=True).labels)
-
-    button(page, "New").click()
-    button(page, "Type it").click()
-    expect(page.locator("#text")).to_have_value("")
-    enter(page, "<b>1</b>x 2")
-    expect(page.get_by_role("alert")).to_contain_text('"<b>1<"')
-    enter(page, "1" * 200)
-    page.locator("#order button").nth(150).click()
-    expect_step(page, 151, 200)
-
-
-@pytest.mark.parametrize(
-    ("typed", "keys", "text", "count"),
-    [
-        ("", "2 Cleared 2 Cleared 2 Cleared 2 Cleared 2", "2_2_2_2_2", 9),
-        ("2, 2, 1, 1", "3 2", "2, 2, 1, 1 3 2", 6),
-        ("２２１１", "3 2", "２２１１32", 6),
-        ("10 2", "Erase 1 1", "10 1 1", 3),
-        ("bb", "Gap A A", "bb_AA", 5),
-    ],
-)
-@pytest.mark.slow
-def test_a_key_adds_to_what_was_typed(page, typed, keys, text, count):
-    button(page, "Type it").click()
-    page.fill("#text", typed)
-    for name in keys.split():
-        button(page, name).click()
-    expect(page.locator("#text")).to_have_value(text)
-    button(page, "Solve").click()
-    expect(page.locator(f'#marks .patch[data-slot="{count - 1}"]').last).to_be_attached()
-    expect(page.locator(f'#marks .patch[data-slot="{count}"]')).to_have_count(0)
-
-
-@pytest.mark.slow
-def test_a_pasted_board_keeps_a_gap_at_its_start(page):
-    paste(page, "data.setData('text', ' BABA')")
-    expect_order(page, tokivision.solve_frogs("_BABA").moves)
-
-
 @pytest.mark.parametrize("page", ["desktop"], indirect=True)
 @pytest.mark.slow
 def test_space_presses_the_control_that_has_the_focus(page):
@@ -416,7 +343,7 @@ def test_a_dropped_heic_is_shown_and_a_non_picture_takes_the_answer_away(page):
 def test_a_doubtful_cell_is_tapped_and_the_board_steps_to_the_goal(page):
     upload(page, jpeg(calculator.photograph(("123456789h", "BB#BCAAAAh"), 1, "front")))
     page.get_by_role("button", name="Slot 3: doubtful").click(position={"x": 4, "y": 4})
-    expect(page.locator("#keys button")).to_have_text(["A", "B", "C"])
+    expect(page.locator("#keys button")).to_have_text(["A", "B", "_"])
     # The photo is enlarged until its display fills the width.
     assert page.locator("#marks image").bounding_box()["width"] > 1.5 * page.viewport_size["width"]
     key(page, "B").click()
@@ -473,12 +400,13 @@ def test_the_camera_locks_on_and_the_answer_outlasts_it(page, order):
     expect_order(page, order)
     expect(page.locator("#sight")).to_have_text("Following")
     expect(page.locator("#marks svg")).to_have_attribute("viewBox", "0 0 960 540")
-    page.locator("#stage").tap(position={"x": 12, "y": 200})
-    page.wait_for_timeout(500)
+    with page.expect_response("**/page/live?*step=1*"):
+        page.locator("#stage").tap(position={"x": 12, "y": 200})
+    let_the_camera_run(page)
     expect_step(page, 1)
     page.context.clear_permissions()
     page.evaluate("document.getElementById('video').srcObject.getTracks()[0].stop()")
-    expect(page.locator("#sight")).to_contain_text("Out of sight")
+    expect(page.locator("#sight")).to_have_text("The camera has stopped")
     expect(page.locator("#stage")).to_contain_class("put-down")
     chip, ring = (page.locator(each).bounding_box() for each in ("#sight", "#marks"))
     assert chip["y"] + chip["height"] <= ring["y"]

@@ -81,6 +81,12 @@ def test_a_folder_with_other_files_is_left_alone():
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
 
 
+def test_opened_from_disk_it_says_that_it_needs_a_server(browser, site):
+    with browser.new_page() as page:
+        page.goto((site / "index.html").as_uri())
+        expect(page.get_by_text("This needs a web server")).to_be_visible()
+
+
 def test_it_can_be_added_to_a_home_screen(loaded):
     session = loaded.context.new_cdp_session(loaded)
     manifest = session.send("Page.getAppManifest")

@@ -141,6 +141,6 @@ def test_the_live_guide_follows_a_canvas_stream(window):
     window.expect("sight", "Following")
     window.expect("order", ORDER)
     window.run("phone.taken = true; phone.track.stop()")
-    window.expect("sight", "Out of sight: tap Next")
+    window.expect("sight", "The camera has stopped")
     window.run("phone.taken = false")
     window.expect("sight", "Following")
