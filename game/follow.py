@@ -1,27 +1,26 @@
 """From the frames of a live game to its events, and to the game that should be showing.
 
 A game, once found, is kept until another clock is. A pause, a menu or a look that cannot be read
-only stops the following, and the player can then look ahead through the order herself.
+only stops the following, and the player can then look ahead through the order.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..errors import BadInputError
 from ..i18n import _
 from ..parse.changes import Change
-from ..parse.corrections import NO_CORRECTIONS, Corrections
-from ..parse.labels import find_slot
+from ..parse.corrections import NO_CORRECTIONS
 from ..vision.arrays import Image
 from ..vision.clock.reading import ClockReading, Ring
 from ..vision.clock.video.sightings import is_another_clock
-from ..vision.clock.video.track import HandsFound, InDoubt, Locked, Moved, Tracker
+from ..vision.clock.video.track import InDoubt, Locked, Tracker
 from .game import Game
 from .picture import recounted
 from .reading import decide_reading
 from .rift import Rift
 from .verdicts import GameEvent
+from .witness import Witness
 
 # A cleared clock stays up for this many seconds once it is out of sight.
 _CLEARED_STAYS = 3
@@ -43,8 +42,13 @@ class _Read(NamedTuple):
 
     @property
     def reading(self) -> ClockReading:
-        assert isinstance(self.game.opening, ClockReading)
-        return self.game.opening
+        reading = self.game.account.opening
+        assert isinstance(reading, ClockReading)
+        return reading
+
+
+# All that Reread forgets, which is kept for Undo until another clock is read.
+_SetAside = tuple[Tracker, Witness | None, _Read | None, _Read | None, Snapshot | None]
 
 
 class Follower:
@@ -62,9 +66,18 @@ class Follower:
         return read and read.game
 
     @property
+    def latest_game(self) -> Game | None:
+        """That game or, once it has been taken down, the last one that was followed."""
+        return self.game or (self.rift.clocks[-1].game if self.rift.clocks else None)
+
+    @property
+    def can_undo_reread(self) -> bool:
+        return not self.game and self._set_aside is not None
+
+    @property
     def clock_number(self) -> int | None:
         """That game's place in the rift, from 1. None while there is none, or it is in doubt."""
-        return len(self.rift.clocks) if self._followed and not self._doubted else None
+        return len(self.rift.clocks) if self.game and not self.game.in_doubt else None
 
     @property
     def ring(self) -> Ring | None:
@@ -81,8 +94,9 @@ class Follower:
     @property
     def stopped(self) -> bool:
         """True while the clock is out of sight, with a doubt to settle or an order to play."""
-        game = self.game
-        return bool(game and not self.ring and (game.in_doubt or any(game.now.orders)))
+        if self.ring or not (game := self.game):
+            return False
+        return bool(game.in_doubt or game.question or any(game.now.orders))
 
     def is_due(self, seconds: float) -> bool:
         """Whether a frame at this time would be looked at. Others need not be converted."""
@@ -99,17 +113,13 @@ class Follower:
             found += rift.sight(tracker.ring)
         match change:
             case Locked(reading):
-                found += self._begin(self._read(reading, image))
+                found += self._begin(self._read(reading, image), Witness(tracker, reading.digits))
             case InDoubt(reading) if self._improves_on_the_doubt(reading):
                 self._doubted = self._read(reading, image)
-            case Moved(slots):
-                for slot in slots:
-                    found += self._update(lambda game, slot=slot: game.observe(slot))
-            case HandsFound(hands):
-                found += self._update(lambda game: game.with_hands(hands))
+        if is_due and self._followed and self._witness:
+            found += self._update(self._witness.after_frame(self._followed.game, change, seconds))
         if tracker.ring and tracker.saw_sharply:
             self._sharpest, self._followed_at = Snapshot(image, tracker.ring), seconds
-        self._end_looking_ahead()
         self._forget_what_is_over(seconds)
         return found + rift.doubt(self.game if self.game and self.game.in_doubt else None)
 
@@ -124,72 +134,62 @@ class Follower:
     def change(self, change: Change) -> list[GameEvent]:
         """Do what the player asks."""
         if change.again:
+            before = self.tracker, self._witness, self._followed, self._doubted, self._sharpest
+            before = before if self.game else self._set_aside
             self._forget()
+            self._set_aside = before
         if change.shortest is not None:
             self._shortest = change.shortest
-            self._update(lambda game: game.with_shortest(self._shortest))
-        before = self._followed and self._followed.game.now.position
-        found = [] if change.corrections == NO_CORRECTIONS else self._tell(change.corrections)
-        if not self._doubted and (change.steps or change.at is not None):
-            found += self._update(lambda game: game.look(change.step_from(game.at)))
-            self._end_looking_ahead()
-        if self._followed and (position := self._followed.game.now.position) != before:
-            self.tracker.assume(position)
-        return found
+        if not (read := self._doubted or self._followed):
+            return self._change_without_a_game(change)
+        game = read.game.with_shortest(self._shortest)
+        if count := change.corrections.count:
+            game = recounted(game, read.image, count)
+        game = game.changed(change)
+        if change.steps or change.at is not None:
+            game = game.look(change.step_from(game.at))
+        is_same_reading = game.account.opening is read.game.account.opening
+        if is_same_reading and self._witness and not self._doubted:
+            return self._update(self._witness.after_tap(game))
+        return self._settle(read._replace(game=game))
+
+    def _change_without_a_game(self, change: Change) -> list[GameEvent]:
+        if change.corrections != NO_CORRECTIONS:
+            raise BadInputError(_("No clock has been read, so there is nothing to correct."))
+        if change.undo and (before := self._set_aside):
+            self.tracker, self._witness, self._followed, self._doubted, self._sharpest = before
+            self._set_aside = None
+        return []
 
     def _forget(self) -> None:
         self.tracker = Tracker(lambda reading: decide_reading(reading).reading or reading)
+        self._witness: Witness | None = None
         self._followed: _Read | None = None
         self._doubted: _Read | None = None
         self._sharpest: Snapshot | None = None
+        self._set_aside: _SetAside | None = None
 
     def _read(self, reading: ClockReading, image: Image) -> _Read:
         return _Read(Game.begin(reading, shortest=self._shortest, labels=self._labels), image)
 
-    def _update(self, how: Callable[[Game], Game]) -> list[GameEvent]:
-        if not (before := self._followed):
+    def _update(self, game: Game) -> list[GameEvent]:
+        game = game.with_shortest(self._shortest)
+        if not self._followed or game is self._followed.game:
             return []
-        self._followed = before._replace(game=how(before.game))
-        return self.rift.update(before.game, self._followed.game)
-
-    def _end_looking_ahead(self) -> None:
-        """While the clock is in sight, what is seen decides the step."""
-        if (
-            self.tracker.ring
-            and self._followed
-            and self._followed.game.at > self._followed.game.made
-        ):
-            self._update(lambda game: game.look(game.made))
-
-    def _tell(self, told: Corrections) -> list[GameEvent]:
-        if not (read := self._doubted or self._followed):
-            raise BadInputError(_("No clock has been read, so there is nothing to correct."))
-        if told.count:
-            return self._settle(read._replace(game=recounted(read.game, read.image, told.count)))
-        game = read.game.with_shortest(self._shortest).tell(told)
-        if not read.game.in_doubt and game.corrections == read.game.corrections:
-            return self._update(lambda _before: game)
-        for label, digit in told.digits:
-            slot = find_slot(label, game.start.labels)
-            if digit is None and not read.game.in_doubt and read.game.start.position.digits[slot]:
-                raise BadInputError(
-                    "{label} cannot be cleared now: no hand points at a disc there.", label=label
-                )
-        return self._settle(read._replace(game=game))
+        self._followed = self._followed._replace(game=game)
+        return self.rift.update(game)
 
     def _settle(self, read: _Read) -> list[GameEvent]:
         """Follow this clock if it is beyond doubt, and otherwise show its doubts."""
-        if read.game.in_doubt or not read.game.start.reading:
+        if read.game.in_doubt or not (reading := read.game.start.reading):
             self._doubted = read
             return []
-        self.tracker.lock_on(read.game.start.reading, read.image)
-        self.tracker.assume(read.game.now.position)
-        return self._begin(read)
+        self.tracker.lock_on(reading, read.image)
+        return self._begin(read, Witness(self.tracker, reading.digits))
 
-    def _begin(self, read: _Read) -> list[GameEvent]:
-        self._followed, self._doubted = read, None
-        if not read.game.made:
-            self._sharpest = Snapshot(read.image, read.reading.ring)
+    def _begin(self, read: _Read, witness: Witness) -> list[GameEvent]:
+        self._followed, self._witness, self._doubted, self._set_aside = read, witness, None, None
+        self._sharpest = Snapshot(read.image, read.reading.ring)
         return self.rift.begin(read.game, self.tracker.ring or read.reading.ring)
 
     def _improves_on_the_doubt(self, reading: ClockReading) -> bool:
@@ -209,6 +209,8 @@ class Follower:
             and (tracker.saw_sharply or not doubted.reading.is_placed)
         ):
             self._doubted = None
-        is_won = self._followed and self._followed.game.now.position.is_won
+        # A win that the player entered may be a mistake, so it stays up to be undone.
+        game = self._followed and self._followed.game
+        is_won = game and game.seen == game.made and game.now.position.is_won
         if is_won and seconds - self._followed_at > _CLEARED_STAYS:
             self._followed = None

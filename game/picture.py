@@ -39,8 +39,7 @@ def decide_any_picture(
 
 
 def recounted(game: Game, image: Image, count: int) -> Game:
-    """A new game on the picture, read with this many slots. Its letters may name other discs."""
+    """The game on the picture, read with this many slots. Its letters may name other discs."""
     if not (reading := read_clock(image, count)):
         raise BadInputError("No clock of {count} slots fits the picture.", count=count)
-    told = Corrections(count=count)
-    return Game.begin(reading, told, shortest=game.shortest, counts=game.counts, labels=game.labels)
+    return game.recount(reading)

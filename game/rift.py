@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from ..vision.clock.reading import Ring
 from ..vision.clock.video.sightings import is_another_clock
-from .game import Game, events
+from .events import events
+from .game import Game
 from .verdicts import GameEvent, Outcome
 
 # A doubt is told of once it has lasted this many seconds. A clock that is being uncovered is often
@@ -23,6 +24,8 @@ class PlayedClock:
     """In seconds, as `began` is. It stands still once the game is over."""
     abandoned: bool = False
     out_of_sight: bool = False
+    announced: Game | None = None
+    """The game as the events last gave it with advice."""
 
     @property
     def ending(self) -> str | None:
@@ -46,16 +49,30 @@ class Rift:
         """A clock that is read again or corrected keeps its number."""
         last, found = self.clocks[-1] if self.clocks else None, []
         if last and not _replaces(game, last.game):
-            last.ring = ring
-            return self.update(None, game)
+            last.ring, last.announced = ring, None
+            return self.update(game)
         if last and not last.ending:
             last.abandoned, found = True, self._notice("abandoned")
         self.clocks.append(PlayedClock(game, ring, self.seconds, self.seconds))
-        return found + self.update(None, game)
+        return found + self.update(game)
 
-    def update(self, before: Game | None, after: Game) -> list[GameEvent]:
-        self.clocks[-1].game = after
-        return [self._placed(event) for event in events(before, after, self.frame)]
+    def update(self, game: Game) -> list[GameEvent]:
+        """The events that lead to this game of the last clock."""
+        clock = self.clocks[-1]
+        before, clock.game = clock.game, game
+        if game.in_doubt:
+            return []
+        if game.question:
+            is_new = before is game or game.question != before.question
+            is_corrected = before is game or game.corrections != before.corrections
+            return self._notice("clock") * is_corrected + self._notice("unsure") * is_new
+        # A doubt or a correction in between calls for the whole clock again.
+        is_fresh = before.in_doubt or game.corrections != before.corrections
+        found = events(None if is_fresh else clock.announced, game, self.frame)
+        clock.announced = game
+        if before.question and not found:
+            return self._notice("resumed")
+        return list(map(self._placed, found))
 
     def sight(self, ring: Ring | None) -> list[GameEvent]:
         """Where the last clock is now, if it can be followed."""

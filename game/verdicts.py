@@ -25,7 +25,7 @@ class Outcome(Enum):
     IN_DOUBT = auto()
     """The reading says what is in doubt."""
     MOVES_IN_DOUBT = auto()
-    """The digits are known, but not which moves were made. A game's question says why."""
+    """A game in progress has a question for the player, and no advice until it is answered."""
     OVER_BUDGET = auto()
 
 
@@ -41,6 +41,33 @@ class LosingMove(NamedTuple):
     """Its place among the moves that were given, from 1."""
     slot: int
     better: tuple[int, ...]
+
+
+class Asking(Enum):
+    """What a game in progress asks the player about."""
+
+    CONFLICT = auto()
+    """With the digits as they are now, a move that was made is illegal."""
+    OUT_OF_TURN = auto()
+    """Discs were called cleared while no hand pointed at them."""
+    MISSED_MOVES = auto()
+    """Several runs of moves fit what the camera sees."""
+    DISPUTED_LOSS = auto()
+    """No win is left, but only because the player changed a digit that was read surely."""
+
+
+class Question(NamedTuple):
+    about: Asking
+    slots: tuple[int, ...] = ()
+    """The discs in question."""
+    step: int = 0
+    """This many moves are not in question."""
+    runs: tuple[Order, ...] = ()
+    """The moves that may have come after those. The player can choose one run as the answer."""
+    settings: tuple[tuple[str, int | None], ...] = ()
+    """A correction that the player can choose as the answer. It is offered after the runs."""
+    step_number: int = 0
+    """For a conflict, the illegal step as the player counts it: from 1, and from a full clock."""
 
 
 class Listing(NamedTuple, Generic[Item]):
@@ -67,6 +94,7 @@ class ClockVerdict:
     """The doubtful slots that were taken as read, at the player's wish."""
     all_orders: Listing[Order] | None = None
     explanation: "Listing[Deduction] | None" = None
+    question: Question | None = None
 
     @property
     def order(self) -> Order | None:

@@ -25,6 +25,10 @@ class Change:
     """The step to go to."""
     steps: int = 0
     """How many steps to go on from there. A negative number goes back."""
+    undo: bool = False
+    """True to remove the player's last entry."""
+    answer: int | None = None
+    """Which of the answers to the game's question the player chose, from 0."""
     again: bool = False
     """True to forget a game that is being followed, and read whatever is showing."""
 
@@ -42,6 +46,8 @@ class Change:
             shortest=None if numbers["shortest"] is None else bool(numbers["shortest"]),
             at=numbers["at"],
             steps=numbers["step"] or 0,
+            undo=bool(whole_number(sent, "undo")),
+            answer=whole_number(sent, "answer"),
             again=bool(whole_number(sent, "again")),
         )
 

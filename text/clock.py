@@ -5,8 +5,8 @@ doubts.py is imported only where there is a reading, so that a typed clock never
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..game.verdicts import ClockVerdict, Limit, Listing, NoClock, Outcome
-from ..i18n import N_, _, listed, ngettext, sentences
+from ..game.verdicts import Asking, ClockVerdict, Limit, Listing, NoClock, Outcome
+from ..i18n import N_, _, ended, listed, ngettext, sentences
 from ..solver import clock
 from .audience import Audience
 from .places import disc_name
@@ -53,6 +53,9 @@ def caption(verdict: ClockVerdict) -> str:
         from .doubts import headline
 
         return headline(verdict)
+    if question := verdict.question:
+        is_on_digits = question.about in (Asking.CONFLICT, Asking.DISPUTED_LOSS)
+        return _("Unsure about the digits") if is_on_digits else _("Unsure about your moves")
     if verdict.outcome is Outcome.OVER_BUDGET:
         return _("Unsure whether it has a solution")
     if verdict.outcome is Outcome.LOST:
@@ -95,6 +98,8 @@ def _guess(verdict: ClockVerdict, slot: int) -> str:
 
 
 def _outcome(verdict: ClockVerdict) -> str:
+    if verdict.question:
+        return ended(caption(verdict))
     if verdict.outcome is Outcome.OVER_BUDGET:
         return sentences(over_budget(), _("The clock may or may not have a solution."))
     if verdict.outcome is Outcome.LOST:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from ..game.game import Game
 from ..game.rift import PlayedClock
-from ..game.verdicts import ClockVerdict, GameEvent, Outcome
+from ..game.verdicts import Asking, ClockVerdict, GameEvent, Outcome
 from ..i18n import N_, _, ended, listed, sentences
 from .clock import next_step, spelled
 from .doubts import cause_advice, headline, reasons
+from .history import answers, history_notes, question_text
 
 LOOKING = N_("Looking for a clock")
 
@@ -31,7 +32,7 @@ def event_message(event: GameEvent) -> str:
     if event.name in _FIXED:
         return _(_FIXED[event.name])
     if event.name == "unsure":
-        return doubt_notice(verdict)
+        return question_notice(verdict) if verdict.question else doubt_notice(verdict)
     if verdict.outcome is Outcome.LOST or verdict.order == ():
         return _news(event)
     later = () if verdict.winning_next else (verdict.order or ())[1:]
@@ -46,9 +47,22 @@ def summary(number: int, clock: PlayedClock) -> str:
 
 def live_caption(game: Game, verdict: ClockVerdict, *, stopped: bool) -> str:
     """`verdict` is the game's, with the labels that are drawn."""
+    if verdict.question:
+        return question_notice(verdict)
     if game.at > game.made:
         return sentences(_("Looking ahead."), next_step(verdict))
-    return sentences(_("Following has stopped.") if stopped else "", next_step(verdict))
+    sight = _("Following has stopped.") if stopped else ""
+    return sentences(sight, history_notes(game), next_step(verdict))
+
+
+def question_notice(verdict: ClockVerdict) -> str:
+    """The question, with the key for each answer."""
+    keys = (
+        _("Press {key}: {answer}.", key=key, answer=answer)
+        for key, answer in enumerate(answers(verdict), 1)
+    )
+    is_the_cameras = verdict.question and verdict.question.about is Asking.MISSED_MOVES
+    return sentences(question_text(verdict), *keys, "" if is_the_cameras else _("Z undoes."))
 
 
 def digit_row(digits: Iterable[int | None]) -> str:

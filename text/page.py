@@ -9,6 +9,7 @@ from ..i18n import N_, _, sentences
 from .audience import Audience
 from .clock import caption, clock_message, missing_space
 from .frogs import frogs_caption
+from .history import history_notes, question_text
 from .places import coloured_digit, disc_name, place_on_dial
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class StepWords:
 
 
 def clock_headline(verdict: ClockVerdict) -> str:
-    if verdict.outcome is Outcome.IN_DOUBT:
+    if verdict.outcome in (Outcome.IN_DOUBT, Outcome.MOVES_IN_DOUBT):
         return caption(verdict)
     if verdict.outcome is Outcome.HANDS_NEEDED:
         return _("Where do the hands point?")
@@ -44,6 +45,8 @@ def clock_headline(verdict: ClockVerdict) -> str:
 
 def clock_advice(verdict: ClockVerdict) -> str:
     """What stands under the headline where there is no step to take."""
+    if verdict.question:
+        return question_text(verdict)
     if verdict.outcome is Outcome.HANDS_NEEDED:
         return _("Tap a marked disc that a hand points at. If they point at none of those, retry.")
     if verdict.outcome is Outcome.IN_DOUBT:
@@ -53,11 +56,12 @@ def clock_advice(verdict: ClockVerdict) -> str:
     return sentences(missing_space(verdict), clock_message(verdict, Audience.PAGE))
 
 
-def clock_note(verdict: ClockVerdict) -> str:
+def clock_note(game: Game) -> str:
     """What a player who is taking the steps should know as well."""
-    notes = [missing_space(verdict)]
-    if verdict.winning_next:
-        label = verdict.labels[verdict.winning_next[0]]
+    verdict = game.start
+    notes = [history_notes(game), missing_space(verdict)]
+    if winners := game.verdict.winning_next:
+        label = verdict.labels[winners[0]]
         notes.append(_("If no hand points at {label}, retry.", label=label))
     if verdict.reading:
         from .doubts import reading_notes

@@ -1,6 +1,5 @@
 """A game that is being followed, as the page shows it."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,8 +10,7 @@ from ..draw.clock import sighting_marks
 from ..draw.floor import floor_of
 from ..draw.marks import Drawing, Size
 from ..game.game import Game
-from ..i18n import language
-from ..parse.corrections import NO_CORRECTIONS
+from ..i18n import _, language
 from ..report.clip import ClipFollower
 from ..text import page as words
 from ..vision.arrays import Image
@@ -37,8 +35,8 @@ def live_view(game: Game, number: int | None, *, stopped: bool) -> Json:
 @lru_cache(2 * _CAMERAS)
 def _view_of(game: Game, in_language: str) -> Json:
     # After a reload the camera is off, so the game goes on as a typed one.
-    typed = replace(game, opening=game.start.position, corrections=NO_CORRECTIONS, counts=())
-    return view_of(game).to_dict() | {"game": None if game.in_doubt else Stored(typed).to_text()}
+    stored = None if game.in_doubt else Stored(game.without_camera()).to_text()
+    return view_of(game).to_dict() | {"game": stored}
 
 
 class Camera:
@@ -66,7 +64,8 @@ class Camera:
             view = live_view(game, follower.clock_number, stopped=follower.stopped)
         else:
             headline, message = words.while_aiming(follower.tracker.sighting, too_bright=stops < 0)
-            view = View(headline=headline, message=message).to_dict()
+            undo = _("Undo Reread") if follower.can_undo_reread else ""
+            view = View(headline=headline, message=message, undo=undo).to_dict()
         needs = {"stops": stops, "box": ring and aim.box_of(ring, self._origin, self._size)}
         return view | {"overlay": self._overlay(), "idle": follower.tracker.idle, "aim": needs}
 

@@ -17,7 +17,6 @@ from ..game.verdicts import BoardInDoubt, FrogsVerdict, NoClock
 from ..i18n import _, sentences
 from ..parse.boards import looks_like_a_board
 from ..parse.changes import Change, whole_number
-from ..parse.corrections import NO_CORRECTIONS
 from ..parse.digits import checked_digits, parse_digits
 from ..solver.rules import Position
 from ..text import page as words
@@ -127,10 +126,7 @@ def _changed(sent: Sent, change: Change) -> Json:
     if whole_number(sent, "lost_picture"):
         stored = replace(stored, size=None, display=None)
     game = stored.game
-    if isinstance(game, BoardGame):
-        game = game.correct(change.settings)
-    elif change.corrections != NO_CORRECTIONS:
-        game = game.tell(change.corrections)
+    game = game.correct(change.settings) if isinstance(game, BoardGame) else game.changed(change)
     return _reply(sent, change, replace(stored, game=game))
 
 

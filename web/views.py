@@ -11,12 +11,13 @@ from ..draw.floor import floor_of
 from ..draw.marks import Drawing, Size
 from ..game.board import BoardGame
 from ..game.game import Game
-from ..game.verdicts import BoardInDoubt, ClockVerdict
-from ..i18n import _
+from ..game.verdicts import BoardInDoubt, ClockVerdict, Outcome
+from ..i18n import _, sentences
 from ..solver import frogs
 from ..solver.rules import COUNTS, largest_digit
 from ..text import page as words
 from ..text.audience import Audience
+from ..text.history import answers, back_to, history_notes, undo_text
 from ..text.page import StepWords
 from ..text.places import is_coloured
 from .display import Part, board_under_display
@@ -72,6 +73,12 @@ class View:
     """The number of the step that is shown, from 0."""
     can_go_back: bool = False
     can_go_on: bool = False
+    undo: str = ""
+    """What Undo would do. It is empty where there is nothing to undo."""
+    is_asking: bool = False
+    """True while the game has a question for the player."""
+    answers: Sequence[Choice] = ()
+    """The answers to that question or, in a lost game, the way back to a win."""
     is_clock: bool = False
     slots: Sequence[Slot] = ()
     keys: Sequence[str] = ()
@@ -102,7 +109,9 @@ def painted(drawing: Drawing, picture_url: str | None = None) -> str:
 
 
 def _clock_view(game: Game, size: Size | None) -> View:
-    verdict = game.verdict
+    # The game deals no clock that cannot be won, so such a one has a wrong digit. It is not lost.
+    is_mistaken = game.start.outcome is Outcome.LOST and not game.question
+    verdict = game.start if is_mistaken else game.verdict
     # The discs that the player has cleared keep their digits, so that one can still be corrected.
     count, slots = len(verdict.labels), _slots(game.start)
     # A clock of the game limits its digits, and no correction that would be refused is offered.
@@ -116,10 +125,13 @@ def _clock_view(game: Game, size: Size | None) -> View:
     ]
     return View(
         headline=words.clock_headline(verdict),
-        message=words.clock_advice(verdict),
-        note=words.clock_note(game.start),
+        message=sentences(words.clock_advice(verdict), history_notes(game)),
+        note=words.clock_note(game),
         step=_clock_step(verdict, size),
         order=[] if game.in_doubt else [verdict.labels[slot] for slot in game.route],
+        undo=undo_text(game),
+        is_asking=bool(game.question),
+        answers=_answers(game),
         is_clock=True,
         slots=slots,
         keys=keys,
@@ -129,6 +141,12 @@ def _clock_view(game: Game, size: Size | None) -> View:
         choices=_choices(game),
         shortest=game.shortest,
     )
+
+
+def _answers(game: Game) -> list[Choice]:
+    if (step := game.last_chance) is not None:
+        return [Choice(back_to(game.start.position.steps_done + step + 1), {"at": step})]
+    return [Choice(text, {"answer": number}) for number, text in enumerate(answers(game.now))]
 
 
 def _choices(game: Game) -> list[Choice]:

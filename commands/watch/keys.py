@@ -6,11 +6,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ...game.game import MOST_ANSWERS
 from ...i18n import N_
 from ...parse.changes import Change
 from .scene import Command
 
-KEY_HELP = N_("Space steps on, B steps back, R reads again, S saves, W reports a fault, Q quits")
+KEY_HELP = N_(
+    "Space steps on, B steps back, Z undoes, R reads again, S saves, W reports a fault, Q quits"
+)
 NEXT = Command(Change(steps=1))
 BACK = Command(Change(steps=-1))
 QUIT = Command(quit=True)
@@ -18,6 +21,8 @@ _KEYS = {
     " ": NEXT,
     "n": NEXT,
     "b": BACK,
+    "z": Command(Change(undo=True)),
+    **{str(answer + 1): Command(Change(answer=answer)) for answer in range(MOST_ANSWERS)},
     "r": Command(Change(again=True)),
     "s": Command(save=True),
     "w": Command(report=True),

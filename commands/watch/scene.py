@@ -41,6 +41,8 @@ class Scene:
     stopped: bool = False
     """Whether following has stopped. A folder's screenshots are never followed."""
     clock_number: int | None = None
+    is_sharp: bool = False
+    """Whether this very frame was looked at, and is a good picture of the clock."""
 
     @property
     def verdict(self) -> ClockVerdict | None:

@@ -54,7 +54,8 @@ class Session:
             ring = _steadied(follower.ring, self._scene.ring)
             held = follower.snapshot if follower.stopped else None
         game, number = follower.game, follower.clock_number
-        self._scene = Scene(frame, waiting, game, ring, held, follower.stopped, number)
+        is_sharp = bool(follower.snapshot and follower.snapshot.image is frame.image)
+        self._scene = Scene(frame, waiting, game, ring, held, follower.stopped, number, is_sharp)
         self.saw_clock |= game is not None
         for outlet in self.outlets:
             outlet.show(self._scene)
@@ -92,7 +93,7 @@ class Session:
             command.done.set_result(None)
         elif command.change.again:
             terminal.warn(_("Reading again."))
-        elif command.change.steps and game:
+        elif (command.change.steps or command.change.undo) and game and not events:
             terminal.warn(next_step(game.verdict))
 
     def _announce(self, events: Iterable[GameEvent]) -> None:

@@ -374,8 +374,9 @@ def test_a_disc_called_cleared_is_a_move_if_the_rules_allow_it():
         say(follower, "A=cleared")
     assert follower.adopt(image, read_clock(image), 7)[0].frame == 7
     assert [event.removed for event in say(follower, "A=cleared")] == [0]
-    with pytest.raises(BadInputError, match="B cannot be cleared"):
-        say(follower, "B=cleared")
+    [unsure] = say(follower, "B=cleared")
+    assert (unsure.name, unsure.clock, unsure.verdict.order) == ("unsure", 1, None)
+    assert [event.removed for event in follower.change(Change(answer=0))] == [4, 1]
 
 
 def test_the_number_of_slots_can_be_settled():

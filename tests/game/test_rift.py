@@ -64,7 +64,7 @@ def test_a_clock_that_its_hands_put_in_doubt_may_still_go_out_of_sight():
     slots = tuple(SlotReading(digit, 0.95) for digit in (None, None, 3, 2, 1, 3))
     reading, rift = replace(read_clock(stills()["new"]), slots=slots, hands=None), Rift()
     rift.begin(game := Game.begin(reading), reading.ring)
-    rift.update(game, game.with_hands((3, 5)))
+    rift.update(game.with_hands((3, 5)))
     [stopped] = map(event_of, rift.sight(None))
     assert (game.in_doubt, stopped.event, stopped.result.status) == (False, "stopped", "unsure")
 
@@ -74,9 +74,10 @@ def test_each_ending_and_its_time():
     for moves in [(0, 4, 1, 5, 3, 2), (2, 1), (0,), ()]:
         reading = read_clock(stills()["new"])
         events = rift.begin(game := Game.begin(reading), reading.ring)
-        for slot in moves:
+        for done in range(1, len(moves) + 1):
             rift.seconds += 2
-            events += rift.sight(reading.ring) + rift.update(game, game := game.observe(slot))
+            game = game.observe(moves[:done], reading.digits, is_sure=True)
+            events += rift.sight(reading.ring) + rift.update(game)
         rift.seconds += 30
         events += rift.sight(None)
         names += [event.name for event in events if event.name != "move"]

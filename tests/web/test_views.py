@@ -126,10 +126,11 @@ def test_a_long_answer_is_stepped_through_to_its_end():
     assert words(requests.typed({}, board), "key") == [*moves, "✓"]
 
 
-def test_a_stored_route_must_be_legal():
-    game = requests.typed({}, CLOCK)["game"]
+@pytest.mark.parametrize("damage", ['"entered",0,[99]', '"entered",0,["A"]', '"x"', '"seen"'])
+def test_a_damaged_entry_is_bad_input(damage):
+    game = requests.typed({"step": 1}, CLOCK)["game"]
     with pytest.raises(BadInputError, match="cannot be opened"):
-        requests.typed({"game": game.replace('"route":[0,8', '"route":[0,0')}, "")
+        requests.typed({"game": game.replace('"entered",0,[0]', damage)}, "")
 
 
 def test_a_picture_is_read_once_and_its_game_goes_on_without_it(image, reading):
@@ -226,8 +227,7 @@ def test_a_live_game_is_stepped_and_kept_while_out_of_sight(image, reading):
 
     view = ask(step=2)
     assert (view["at"], view["sight"]) == (2, "Out of sight: looking ahead")
-    assert requests.typed({"game": view["game"]}, "")["step"]["words"] == view["step"]["words"]
-    assert ask(step=99)["game"]
+    assert requests.typed({"game": ask(step=99)["game"]}, "")["at"] == 0
     assert (ask(image, milliseconds=4000)["at"], ask()["sight"]) == (0, "Following")
     assert not requests.live({"camera": "another"}, None)["order"]
 

@@ -13,6 +13,8 @@ import { recall, remember } from "./storage.js";
 const GLIMPSE = 700;
 
 const main = document.querySelector("main");
+const answers = element("div", { id: "answers", className: "row" });
+$("actions").before(answers);
 
 let source = null;
 let view = null;
@@ -67,6 +69,8 @@ export function show({ overlay: svg = null, idle, ...next }) {
   const isStillAsked =
     next.slots.length === view?.slots.length && next.slots[askedSlot()]?.doubtful;
   if (!isStillAsked && JSON.stringify(next.slots) !== JSON.stringify(view?.slots)) stopAsking();
+  // The keypad hides the step, which the player needs again once the game has moved on.
+  if (source.live && view?.at !== next.at) stopAsking();
   const wasFollowing = view?.following;
   view = next;
   showVerdict();
@@ -104,7 +108,8 @@ function showVerdict() {
   const stepping = Boolean(view.step.words.key);
   const doubt = firstDoubt();
   const choosing = view.choices.length && !view.choices.some((choice) => choice.chosen);
-  const retry = !source.live && doubt < 0 && !view.hand_choices.length && !choosing;
+  const isOpen = doubt >= 0 || view.hand_choices.length || choosing || view.is_asking;
+  const retry = !source.live && !isOpen;
   showWords(view.headline, view.message);
   $("verdict").hidden = stepping;
   $("stepper").hidden = !stepping;
@@ -119,7 +124,8 @@ function showVerdict() {
   $("check").textContent = _("Correct {label}", { label: slots[doubt]?.label ?? "" });
   $("check").onclick = () => correct(doubt);
   $("retake").hidden = $("rechoose").hidden = !(retry && source.pictureUrl);
-  $("undo").hidden = !view.can_go_back || doubt >= 0;
+  showUndo(stepping);
+  answers.replaceChildren(...view.answers.map(answerButton));
   $("retype").hidden = !retry;
   $("shortest").hidden = !view.is_clock;
   $("shortest").ariaChecked = view.shortest;
@@ -129,6 +135,20 @@ function showVerdict() {
   $("slots").children[doubt]?.scrollIntoView({ block: "nearest", inline: "center" });
   $("plain").hidden = !view.is_clock || !(source.pictureUrl || !$("video").hidden);
 }
+
+/** Among the steps it is always there, so that Back and Next never shift under a thumb. */
+function showUndo(stepping) {
+  const button = $("undo");
+  const row = stepping ? $("back").parentElement : $("actions");
+  // Moving a button takes the keyboard's focus from it.
+  if (button.parentElement !== row) row.prepend(button);
+  button.hidden = stepping ? !view.is_clock : !view.undo;
+  button.ariaDisabled = String(!view.undo);
+  button.title = view.undo;
+}
+
+const answerButton = ({ text, change: what }) =>
+  element("button", { onclick: () => change(what) }, text);
 
 function slotButton({ label, value, doubtful }, slot) {
   const shown = value === "cleared" ? "–" : (value ?? "");
@@ -185,7 +205,8 @@ function announce(wasFollowing) {
   const isNew = view.clock && view.clock !== announced;
   announced = view.clock ?? announced;
   say(view.step.words.speech, isNew ? _("New clock.") : "");
-  if (view.following || !view.is_clock) clearTimeout(losing);
+  // Once the game is over, it does not matter that the clock is out of sight.
+  if (view.following || !view.can_go_on) clearTimeout(losing);
   // A player who puts the phone down still hears the rest of the step.
   else if (wasFollowing) losing = setTimeout(sayAside, GLIMPSE, _("Lost sight of it."));
 }
@@ -195,6 +216,10 @@ function announce(wasFollowing) {
 // Steps do not make the stage busy, so that quick taps all count.
 function move(where) {
   if (view && !$("stepper").hidden) source.change(where).catch(notify);
+}
+
+function undo() {
+  if (view?.undo) change({ undo: 1 });
 }
 
 const correct = (slot) => askAbout(slot, view, (setting) => change({ set: [setting] }));
@@ -219,6 +244,8 @@ export function onKey(event) {
   ) {
     event.preventDefault();
     tapStage(event);
+  } else if (event.key.toLowerCase() === "z") {
+    undo();
   } else if (event.key in STEP_KEYS && !(event.key === " " && event.target.matches("button"))) {
     event.preventDefault();
     move({ step: STEP_KEYS[event.key] });
@@ -253,6 +280,6 @@ $("wrong").onclick = () => offerReport(source);
 $("stage").onclick = tapStage;
 $("back").onclick = () => move({ step: -1 });
 $("next").onclick = () => move({ step: 1 });
-$("undo").onclick = () => change({ step: -1 });
+$("undo").onclick = undo;
 $("again").onclick = () => change({ again: 1 });
 $("as-read").onclick = () => change({ set: view.as_read });

@@ -3,8 +3,10 @@
 // The last two puzzles are kept, so that a stray paste costs no game. They go to localStorage,
 // which has them at once, even if the page is closed in the next instant. Only their pictures,
 // which are too large for it, go to IndexedDB. Version 1 kept its one puzzle there whole.
+// Version 2 differs in the text of a game, which web/stored.py still reads, and in its views.
 
-const PUZZLES = "tokivision 2 puzzles";
+const PUZZLES = "tokivision 3 puzzles";
+const VERSION_2_PUZZLES = "tokivision 2 puzzles";
 const VERSION_1_PUZZLE = "last";
 // A setting is stored as it was in version 1.
 const keyOf = (setting) => `tokivision 1 ${setting}`;
@@ -54,10 +56,15 @@ async function withStore(use) {
   }
 }
 
+/** A puzzle that has no view in the page's language is asked for again. */
+const storedPuzzles = () =>
+  read(PUZZLES) ?? read(VERSION_2_PUZZLES)?.map(({ view, language, ...puzzle }) => puzzle) ?? [];
+
 export function keepPuzzle({ picture = null, ...puzzle }) {
-  const before = read(PUZZLES) ?? [];
+  const before = storedPuzzles();
   const kept = [puzzle, ...before.filter(({ id }) => id !== puzzle.id)].slice(0, 2);
   write(PUZZLES, kept);
+  if (read(VERSION_2_PUZZLES)) write(VERSION_2_PUZZLES, null);
   if (before.every(({ id }) => id !== puzzle.id)) keepPicture(puzzle.id, picture, kept[1]?.id);
 }
 
@@ -75,7 +82,7 @@ async function keepPicture(id, picture, earlier = VERSION_1_PUZZLE) {
 
 /** The last first. still.js says what a puzzle holds. Its picture may have been lost. */
 export async function keptPuzzles() {
-  const kept = read(PUZZLES) ?? [];
+  const kept = storedPuzzles();
   await withStore(async (store) => {
     for (const puzzle of kept) {
       const bytes = await outcome(store.get(puzzle.id));
