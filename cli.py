@@ -11,10 +11,10 @@ from typing import Annotated
 import typer
 
 from . import __version__
-from .api.results import ClockResult, FrogsResult, LcdResult, Result
 from .commands import terminal
+from .commands.implied import ANY_PUZZLE, with_a_command
 from .commands.inputs import Inputs
-from .commands.output import Destination
+from .commands.output import Destination, failure
 from .commands.patterns import expanded_for_windows
 from .errors import BadInputError, TokivisionError
 from .game.clock import MAX_ORDERS, ClockOptions
@@ -31,18 +31,8 @@ EXIT_OUTPUT_CLOSED = 141
 # Python's own threshold is 700 objects, and starting a command makes about 50,000.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
-# So that a usage error's JSON has the keys of the command that was asked for.
-_RESULT_TYPES: dict[str, type[Result]] = {
-    "solve": ClockResult,
-    "frogs": FrogsResult,
-    "lcd": LcdResult,
-}
-
 # A board may start with its gap, as in -BBBBAAAAh, so nothing in it may pass for an option.
 _TAKES_A_BOARD = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-
-# What `tokivision PICTURE` passes to `solve`, so that a calculator is solved too.
-_ANY_PUZZLE = "--any-puzzle"
 
 
 def _speak(context: typer.Context, tag: str | None) -> None:
@@ -114,7 +104,9 @@ FrogRules = Annotated[
 Out = Annotated[
     str | None,
     typer.Option(
-        metavar="PATH", help="Write the picture to this file or folder. It may be NAME.svg."
+        metavar="PATH",
+        help="Write the picture to this file or folder."
+        " NAME.gif is an animation, and NAME.svg a drawing.",
     ),
 ]
 NoImage = Annotated[bool, typer.Option("--no-image", help="Write no annotated picture.")]
@@ -148,7 +140,7 @@ def tokivision(
     \b
     Examples:
       tokivision screenshot.png --show
-      tokivision solve 2 3 5 4 2 2 4 1 3 2
+      tokivision 2 3 5 4 2 2 4 1 3 2
       tokivision watch
       tokivision serve --lan
       tokivision frogs photo.jpg
@@ -198,7 +190,7 @@ def solve(
     crop: Crop = None,
     file_format: PictureFormat = None,
     force: Force = False,
-    any_puzzle: Annotated[bool, typer.Option(_ANY_PUZZLE, hidden=True)] = False,
+    any_puzzle: Annotated[bool, typer.Option(ANY_PUZZLE, hidden=True)] = False,
     debug: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a picture of each stage of reading.")
     ] = None,
@@ -214,6 +206,7 @@ def solve(
     Examples:
       tokivision solve screenshot.png --show
       tokivision solve photo.jpg --set C=4
+      tokivision solve shot.png --labels none --out guide.gif
       tokivision solve --clipboard
       tokivision solve 2 3 5 4 2 2 4 1 3 2
       tokivision solve 2354224132 --played "A I"
@@ -229,7 +222,7 @@ def solve(
         ),
         PictureOptions(style, labels, theme, crop, file_format),
         Destination(out, no_image, show, force),
-        calculators_too=any_puzzle,
+        any_puzzle=any_puzzle,
         debug=debug,
         as_json=as_json,
     )
@@ -504,15 +497,9 @@ def _joined(arguments: Sequence[str]) -> str:
     return " ".join(arguments)
 
 
-def _with_a_command(arguments: list[str]) -> list[str]:
-    """A file that is dropped on the program comes with no command."""
+def _with_a_command(typed: list[str]) -> list[str]:
     commands = {getattr(each.callback, "__name__", ""): each for each in app.registered_commands}
-    # After an option, the file may come anywhere. Any other first word is a mistyped command.
-    may_be_files = arguments if "".join(arguments).startswith("--") else arguments[:1]
-    if commands.keys().isdisjoint(may_be_files) and any(
-        named_files([word]) for word in may_be_files
-    ):
-        arguments = ["solve", _ANY_PUZZLE, *arguments]
+    arguments = with_a_command(typed, commands)
     if arguments and arguments[0] in commands:
         # Typer would first build every command, which takes longer than solving a clock.
         app.registered_commands = [commands[arguments[0]]]
@@ -536,8 +523,8 @@ def main() -> None:
         except typer.TyperException as error:
             raise BadInputError(f"{error.format_message()} (see --help)") from error
     except TokivisionError as error:
-        result_type = _RESULT_TYPES.get(next(iter(arguments), ""), Result)
-        sys.exit(terminal.report(result_type.from_error(error), as_json="--json" in sys.argv))
+        result = failure(next(iter(arguments), ""), error)
+        sys.exit(terminal.report(result, as_json="--json" in sys.argv))
     except KeyboardInterrupt:
         sys.exit(EXIT_INTERRUPTED)
     except terminal.OutputClosedError:

@@ -1,7 +1,7 @@
-"""The public functions. OpenCV is loaded only when one that takes a picture is called."""
+"""The public functions that solve. Only those that take a picture load OpenCV."""
 
 import math
-import warnings
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING
@@ -11,9 +11,10 @@ from ..game.clock import ClockOptions, decide_digits
 from ..game.frogs import decide_board
 from ..game.verdicts import NoClock
 from ..i18n import speaking
-from ..parse.corrections import Corrections, parse_setting
-from ..parse.styles import PictureOptions, Style, parse_choice, parse_language
+from ..parse.corrections import corrections_of
+from ..parse.styles import parse_language
 from ..text.audience import Audience
+from .drawing import annotate  # noqa: F401
 from .publish import event_of, result_of
 from .results import ClockResult, Event, FrogsResult, LcdResult
 
@@ -73,76 +74,56 @@ def solve_image(
         all_orders=all_orders, played=played, labels=labels, explain=explain, shortest=shortest
     )
     with speaking(parse_language(lang)):
-        told = _corrections(corrections, count, as_read=as_read)
+        told = corrections_of(corrections, count, as_read=as_read)
         reading = read_any_clock(picture.load(source), count)
         verdict = decide_reading(reading, told, options) if reading else NoClock()
         return result_of(verdict, Audience.PYTHON, picture.source_name(source))
 
 
-def annotate(
-    source: "Source",
-    *,
-    style: str = "full",
-    crop: bool = False,
-    count: int | None = None,
-    corrections: Mapping[str, int | None] | None = None,
-    as_read: bool = False,
-    all_orders: bool = False,
-    played: str | Sequence[str] = (),
-    labels: str | Sequence[str] | None = None,
-    explain: bool = False,
-    shortest: bool = False,
-    lang: str = "en",
-) -> "Image":
-    """The annotated picture of a clock or a calculator, as a new BGR array.
-
-    `style` is "full", "steps" or "diagram". `crop` keeps only the puzzle and a margin. The rest
-    are as for `solve_image`, though `all_orders` and `explain` add nothing to a picture. With
-    nothing to mark, it is a plain copy. It warns if the system has no font for the words.
-    """
-    from ..draw.annotation import still
-    from ..draw.lettering import font_notice
-    from ..game.picture import decide_any_picture
-    from ..vision import picture
-
-    options = ClockOptions(played=played, labels=labels, shortest=shortest)
-    with speaking(parse_language(lang)):
-        chosen, told = parse_choice(Style, style), _corrections(corrections, count, as_read=as_read)
-        verdict = decide_any_picture(image := picture.load(source), told, options)
-        drawn = still(verdict, image, PictureOptions(chosen, crop=crop))
-        if notice := font_notice(getattr(verdict, "labels", ())):
-            warnings.warn(notice, stacklevel=2)
-    return image.copy() if drawn is None else drawn
-
-
 def follow(
-    frames: "Iterable[Image]",
+    frames: "str | os.PathLike[str] | Iterable[Image]",
     rate: float = 30,
     *,
     shortest: bool = False,
     labels: str | None = None,
     lang: str = "en",
 ) -> Iterator[Event]:
-    """The events of `tokivision watch` for a game's frames: BGR arrays, `rate` to a second.
+    """The events of `tokivision watch` for a video file, or for BGR arrays, `rate` to a second.
 
-    Frames are taken only as events are asked for, so they may come from a live source.
+    A video goes by its own frame rate. Frames are taken only as events are asked for, so they may
+    come from a live source.
     """
+    # This comes first, since it quietens OpenCV before that loads.
+    from ..sources.frames import Frame, VideoFile
+
+    # isort: split
     from ..game.follow import Follower
     from ..vision import picture
 
     if not (isinstance(rate, Real) and 0 < rate < math.inf):
         raise BadInputError(f"The rate is {rate!r}: it must be a number of frames a second.")
-    if isinstance(frames, str | bytes) or not isinstance(frames, Iterable):
-        raise BadInputError("The frames must be BGR arrays, in a list or from an iterator.")
-    follower, lang = Follower(shortest=shortest, labels=labels), parse_language(lang)
+    follower, lang, name = Follower(shortest=shortest, labels=labels), parse_language(lang), None
+    if isinstance(frames, str | os.PathLike):
+        if not os.path.isfile(name := os.fspath(frames)):  # noqa: PTH113 (never raises)
+            with speaking(lang):
+                raise BadInputError("{name}: there is no such video file.", name=name)
+        due = filter(None, VideoFile(name).frames(follower.is_due))
+    elif isinstance(frames, Iterable) and not isinstance(frames, bytes):
+        every = (Frame(image, number, number / rate) for number, image in enumerate(frames))
+        due = (frame for frame in every if follower.is_due(frame.seconds))
+    else:
+        raise BadInputError("The frames must be a video's path, or BGR arrays one after another.")
 
-    def events_in(number: int, frame: "Image") -> list[Event]:
+    def next_events() -> list[Event] | None:
+        """The language is set for each frame, so that it never holds while the caller runs."""
         with speaking(lang):
-            image = picture.load(frame, f"frame {number}")
-            return [event_of(event) for event in follower.see(image, number, number / rate)]
+            if not (frame := next(due, None)):
+                return None
+            image = picture.load(frame.image, f"frame {frame.number}")
+            seen = follower.see(image, frame.number, frame.seconds)
+            return [event_of(event, name) for event in seen]
 
-    due = (each for each in enumerate(frames) if follower.is_due(each[0] / rate))
-    return (event for number, frame in due for event in events_in(number, frame))
+    return (event for events in iter(next_events, None) for event in events)
 
 
 def solve_frogs(
@@ -176,10 +157,3 @@ def read_lcd(source: "Source", *, lang: str = "en") -> LcdResult:
     with speaking(parse_language(lang)):
         verdict = decide_display_text(picture.load(source))
         return result_of(verdict, Audience.PYTHON, picture.source_name(source))
-
-
-def _corrections(
-    digits: Mapping[str, int | None] | None, count: int | None, *, as_read: bool
-) -> Corrections:
-    settings = [f"{label}={digit or 0}" for label, digit in (digits or {}).items()]
-    return Corrections(tuple(map(parse_setting, settings)), count, as_read=as_read)

@@ -1,8 +1,9 @@
 """From a verdict to its public result, with the message for whoever will read it."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, TypeVar, cast, overload
 
+from ..errors import BadInputError
 from ..game.verdicts import (
     BoardInDoubt,
     ClockVerdict,
@@ -18,10 +19,22 @@ from ..game.verdicts import (
 )
 from ..text import clock, frogs
 from ..text.audience import Audience
-from .results import ClockResult, Event, FrogsResult, LcdResult, Result, Slot, Status
+from .results import (
+    Cause,
+    ClockResult,
+    Event,
+    EventName,
+    FrogsResult,
+    LcdResult,
+    Result,
+    Slot,
+    Status,
+)
 
 if TYPE_CHECKING:
     from ..vision.clock.reading import ClockReading
+
+ResultT = TypeVar("ResultT", bound=Result)
 
 _STATUSES = {
     Outcome.WINS: Status.SOLVED,
@@ -68,7 +81,20 @@ def result_of(verdict: Verdict, audience: Audience, source: str | None = None) -
             result = LcdResult(
                 status=status, message=frogs.display_message(verdict, audience), lines=lines
             )
-    return replace(result, source=source)
+    return _keeping(replace(result, source=source), verdict)
+
+
+def verdict_of(result: object) -> Verdict:
+    """What a result was made from, which is what is drawn."""
+    if not (isinstance(result, Result) and "_verdict" in vars(result)):
+        raise BadInputError("Only a result that tokivision returned, unchanged, can be drawn.")
+    return vars(result)["_verdict"]
+
+
+def _keeping(result: ResultT, verdict: Verdict) -> ResultT:
+    """The verdict is no field: it stays out of the JSON, and out of a copy that was changed."""
+    vars(result)["_verdict"] = verdict
+    return result
 
 
 def event_of(event: GameEvent, source: str | None = None) -> Event:
@@ -81,8 +107,8 @@ def event_of(event: GameEvent, source: str | None = None) -> Event:
     if verdict.outcome is Outcome.HANDS_NEEDED:
         result = replace(result, order=None, labels=None)
     result = replace(result, message=events.event_message(event), slots=_slots(verdict.reading))
-    seconds = round(event.seconds, 3)
-    return Event(event.name, event.frame, result, event.removed, seconds, event.clock)
+    name, seconds = cast("EventName", event.name), round(event.seconds, 3)
+    return Event(name, event.frame, _keeping(result, verdict), event.removed, seconds, event.clock)
 
 
 def _clock_result(verdict: ClockVerdict, audience: Audience) -> ClockResult:
@@ -102,7 +128,7 @@ def _clock_result(verdict: ClockVerdict, audience: Audience) -> ClockResult:
         slots=_slots(reading),
         hands=position.hands,
         doubtful=reading and reading.doubtful,
-        cause=reading and reading.cause,
+        cause=cast("Cause | None", reading and reading.cause),
         guessed=verdict.guessed or None,
         winning_next=verdict.winning_next or (() if lost_whatever_the_hands else None),
         solutions=found and found.items,

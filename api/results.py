@@ -1,13 +1,20 @@
 """What every job returns. `to_dict()` is the JSON that scripts depend on, always in English."""
 
+from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from ..errors import TokivisionError, UnavailableError
+from ..errors import BadInputError, TokivisionError, UnavailableError
 from ..i18n import english
 
 SCHEMA = 1
+
+Cause = Literal["too_bright", "too_small", "blurred", "cut_off"]
+EventName = Literal[
+    "clock", "move", "stuck", "cleared", "hands", "unsure", "stopped", "resumed", "abandoned",
+    "not_found",
+]  # fmt: skip
 
 
 class Status(StrEnum):
@@ -49,6 +56,13 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         return {"schema": SCHEMA} | _plain(self)
 
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows this diagram in place of the text."""
+        from .drawing import to_svg
+
+        with suppress(BadInputError):
+            return to_svg(self)
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -74,8 +88,8 @@ class ClockResult(Result):
     """The slots pointed at in mid-game."""
     doubtful: tuple[int, ...] | None = None
     """The slots of a picture that could not be read with confidence."""
-    cause: str | None = None
-    """Why they could not, if the picture is at fault: too_bright, too_small, blurred or cut_off."""
+    cause: Cause | None = None
+    """Why they could not, if the picture is at fault."""
     guessed: tuple[int, ...] | None = None
     """The doubtful slots whose best guess was taken, if that was asked for."""
     winning_next: tuple[int, ...] | None = None
@@ -103,7 +117,7 @@ class LcdResult(Result):
 class Event:
     """Something that happened in a game that is being followed."""
 
-    event: str
+    event: EventName
     frame: int
     result: ClockResult
     """The game as it stands after the event, which its message describes."""

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from ..errors import BadInputError
 from ..i18n import cause_of
-from ..parse.styles import PictureOptions
+from ..parse.styles import DEFAULT_PICTURE, PictureOptions
 from . import terminal
 from .inputs import reads_from
 from .signature import is_signed, signed
@@ -75,7 +75,7 @@ def numbered(path: Path, number: int) -> Path:
     return path.with_stem(f"{path.stem}.{number}") if number > 1 else path
 
 
-def solved_name(source: Path, options: PictureOptions = PictureOptions()) -> str:  # noqa: B008 (a tuple)
+def solved_name(source: Path, options: PictureOptions = DEFAULT_PICTURE) -> str:
     return f"{source.stem}{SOLVED_MARK}{options.suffix_for(source.suffix)}"
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 from contextlib import suppress
 from functools import cache
@@ -23,7 +24,7 @@ Inputs = str | list[str]
 """A typed puzzle, or the names of files."""
 
 
-def load(name: str) -> "Image | str":
+def load(name: str, command: str) -> "Image | str":
     """A picture or, from a pipe or the clipboard, a puzzle as text."""
     from ..vision import picture
 
@@ -32,24 +33,55 @@ def load(name: str) -> "Image | str":
 
         return clipboard_content()
     if name != STANDARD_INPUT:
-        if os.path.isdir(name):  # noqa: PTH112 (never raises)
-            raise BadInputError(
-                "{name}: a folder, not a picture. `tokivision batch` takes one.", name=name
-            )
-        if name.lower().endswith(VIDEO_SUFFIXES):
-            raise BadInputError("{name}: a video. Give it to `tokivision watch`.", name=name)
+        _refuse_other_kinds(name, command)
         return picture.load(name)
-    data = _piped()
-    text = data[:MAX_TYPED_BYTES].decode("utf-8-sig", "replace")
-    # Every picture format has bytes near its start that text does not.
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if not (is_utf16 or (text and "".join(text.split()).isprintable())):
+    if not _is_text(data := _piped()):
         return picture.load(data, _("standard input"))
+    text = data[:MAX_TYPED_BYTES].decode("utf-8-sig", "replace")
     if len(data) > MAX_TYPED_BYTES:
         raise BadInputError(_("standard input: longer than the limit of 50 kB for a typed puzzle."))
     if "\ufffd" in text:
         raise BadInputError(_("standard input: the text is not UTF-8."))
     return text
+
+
+def _refuse_other_kinds(name: str, command: str) -> None:
+    """Say where a folder, a video or a file of text should go."""
+    from ..vision.picture import SUFFIXES
+
+    if os.path.isdir(name):  # noqa: PTH112 (never raises)
+        raise BadInputError(
+            "{name}: a folder, not a picture. `tokivision batch` takes one.", name=name
+        )
+    if name.lower().endswith(VIDEO_SUFFIXES):
+        raise BadInputError("{name}: a video. Give it to `tokivision watch`.", name=name)
+    if command != "lcd" and Path(name).suffix.lower() not in SUFFIXES and _is_a_text_file(name):
+        # A name that a shell would take apart stays out of the command.
+        word = name if re.fullmatch(r"[\w./]+|\w[\w./-]+", name) else _("FILE")
+        # PowerShell has no <, and both of Windows' shells have `type`.
+        piping = (
+            "type {1} | tokivision {0} -" if sys.platform == "win32" else "tokivision {} - < {}"
+        )
+        raise BadInputError(
+            "{name}: text, not a picture. To solve a puzzle that is typed in it, use `{command}`.",
+            name=name,
+            command=piping.format(command, word),
+        )
+
+
+def _is_a_text_file(name: str) -> bool:
+    with suppress(OSError, ValueError):
+        if Path(name).is_file():
+            with Path(name).open("rb") as file:
+                return _is_text(file.read(MAX_TYPED_BYTES))
+    return False
+
+
+def _is_text(data: bytes) -> bool:
+    """Every picture format has bytes near its start that text does not."""
+    text = data[:MAX_TYPED_BYTES].decode("utf-8-sig", "replace")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return is_utf16 or (bool(text) and "".join(text.split()).isprintable())
 
 
 def reads_from(name: str, path: Path) -> bool:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import typer
 
-from ..api.results import Result
-from ..errors import BadInputError
+from ..api.results import ClockResult, FrogsResult, LcdResult, Result
+from ..errors import BadInputError, TokivisionError
 from ..game.verdicts import ClockVerdict, Verdict
 from ..i18n import _
 from ..parse.arguments import CLIPBOARD, STANDARD_INPUT
@@ -33,6 +33,12 @@ class Destination(NamedTuple):
     skip: bool = False
     show: bool = False
     force: bool = False
+
+
+def failure(command: str, error: TokivisionError, source: str | None = None) -> Result:
+    """An error as a result, whose JSON has the keys of the command that was asked for."""
+    kinds = {"solve": ClockResult, "frogs": FrogsResult, "lcd": LcdResult}
+    return kinds.get(command, Result).from_error(error, source)
 
 
 def open_in_viewer(path: Path) -> bool:
@@ -87,13 +93,18 @@ class PictureWriter:
         kept = not skip and (image is not None or is_asked_for)
         if not kept and not show:
             return result
-        from ..draw.annotation import annotated_file
+        from ..draw.annotation import annotation_of
         from ..draw.lettering import font_notice
 
         path = self._file or Path(
             (out or "") if kept else _temporary_folder(), self._new_name(_as_file(result.source))
         )
-        if not (data := annotated_file(verdict, image, self._options, path.suffix)):
+        if not (annotation := annotation_of(verdict, image, self._options)):
+            return result
+        try:
+            data = annotation.file(path.suffix)
+        except BadInputError as error:
+            terminal.warn(str(error))
             return result
         if path.suffix.lower() != SVG and (notice := font_notice(getattr(verdict, "labels", ()))):
             terminal.warn_once(notice)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..api.publish import result_of
-from ..api.results import ClockResult, FrogsResult, LcdResult, Result, Status
+from ..api.results import Status
 from ..errors import BadInputError, TokivisionError
 from ..game.clock import ClockOptions, decide_digits
 from ..game.frogs import decide_board
@@ -19,6 +19,7 @@ from ..game.verdicts import (
     Verdict,
 )
 from ..i18n import _
+from ..parse.boards import looks_like_a_board
 from ..parse.corrections import Corrections
 from ..parse.styles import PictureOptions
 from ..text.account import clock_account
@@ -26,7 +27,7 @@ from ..text.audience import Audience
 from ..text.frogs import frogs_account
 from . import terminal
 from .inputs import Inputs, load
-from .output import Destination, PictureWriter
+from .output import Destination, PictureWriter, failure
 
 if TYPE_CHECKING:
     from ..vision.arrays import Image
@@ -42,7 +43,7 @@ def solve(
     pictures: PictureOptions,
     destination: Destination,
     *,
-    calculators_too: bool,
+    any_puzzle: bool,
     debug: Path | None,
     as_json: bool,
 ) -> int:
@@ -54,6 +55,8 @@ def solve(
                 raise BadInputError(
                     _("--set and --count correct a picture. Type the digits as they are.")
                 )
+            if any_puzzle and looks_like_a_board(content):
+                return decide_board(content)
             return decide_digits(content, options)
         from ..game.picture import decide_any_picture
         from ..vision.clock.trace import Trace
@@ -65,11 +68,11 @@ def solve(
 
             for stage, image in stage_pictures(content, trace):
                 writer.write_stage(debug, name, stage, image)
-        if calculators_too or isinstance(verdict, ClockVerdict | NoClock):
+        if any_puzzle or isinstance(verdict, ClockVerdict | NoClock):
             return verdict
         return NoClock(shows_calculator=True)
 
-    return _answer_each(inputs, decide, ClockResult, writer, as_json)
+    return _answer_each("solve", inputs, decide, writer, as_json)
 
 
 def frogs(
@@ -93,7 +96,7 @@ def frogs(
         return verdict
 
     writer = PictureWriter(destination, pictures, inputs)
-    return _answer_each(inputs, decide, FrogsResult, writer, as_json)
+    return _answer_each("frogs", inputs, decide, writer, as_json)
 
 
 def lcd(name: str, *, as_json: bool) -> int:
@@ -105,11 +108,11 @@ def lcd(name: str, *, as_json: bool) -> int:
         return decide_display_text(content)
 
     writer = PictureWriter(Destination(skip=True), PictureOptions(), [name])
-    return _answer_each([name], decide, LcdResult, writer, as_json)
+    return _answer_each("lcd", [name], decide, writer, as_json)
 
 
 def _answer_each(
-    inputs: Inputs, decide: _Decide, result_type: type[Result], writer: PictureWriter, as_json: bool
+    command: str, inputs: Inputs, decide: _Decide, writer: PictureWriter, as_json: bool
 ) -> int:
     """Returns the highest exit code. One bad file does not stop the rest."""
 
@@ -129,9 +132,9 @@ def _answer_each(
             from ..vision.picture import enough_memory
 
             with enough_memory(name):
-                codes.append(answer(load(name), name))
+                codes.append(answer(load(name, command), name))
         except TokivisionError as error:
-            codes.append(terminal.report(result_type.from_error(error, name), as_json=as_json))
+            codes.append(terminal.report(failure(command, error, name), as_json=as_json))
     return max(codes)
 
 

@@ -1,78 +1,85 @@
 """From a verdict and its picture to the annotated picture: as pixels, or as a file's bytes."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-import numpy as np
-
-from ..game.verdicts import ClockVerdict, FrogsVerdict, Verdict
+from ..game.verdicts import ClockVerdict, DisplayText, NoBoard, NoClock, Verdict
 from ..i18n import speaking
 from ..parse.labels import slot_labels
 from ..parse.styles import SVG, PictureOptions, Style
-from ..text.clock import caption
 from ..vision import picture
 from ..vision.arrays import Image
-from ..vision.crops import around, around_ring
-from ..vision.geometry import place
-from . import frogs, raster, styles
-from .floor import floor_of
+from . import layout, raster
 from .lettering import can_draw, drawn_language
-from .marks import Drawing
+from .marks import Drawing, Size
 
-# --crop keeps this many disc radii more than a report does, which is room for most tags.
-_TAG_ROOM = 1.2
-# It keeps this share of a board's length on every side of it.
-_CASE = 0.6
+# An animation shows each step for this long, and the last for twice as long.
+_STEP_MILLISECONDS = 1200
 
 
-def annotated(
-    verdict: Verdict, image: Image | None, style: Style = Style.FULL, *, crop: bool = False
-) -> Image | None:
-    return still(verdict, image, PictureOptions(style, crop=crop))
+@dataclass(frozen=True, eq=False)
+class Annotation:
+    verdict: Verdict
+    image: Image | None
+    """A typed puzzle has none, and gets its diagram."""
+    options: PictureOptions
+
+    @cached_property
+    def pixels(self) -> Image:
+        """The still picture. For an animation, it is the picture of the full style."""
+        with speaking(drawn_language()):
+            return raster.paint(self._drawing(self._drawable), self.image)
+
+    def file(self, suffix: str) -> bytes:
+        """The bytes of a file in the format of `suffix`, such as ".png". A GIF is an animation."""
+        suffix = suffix.lower()
+        if suffix == SVG:
+            return self._svg().encode()
+        if suffix == ".gif" or self.options.style == Style.ANIMATED:
+            return self._animation(suffix)
+        return picture.encode(self.pixels, suffix)
+
+    def _svg(self) -> str:
+        """It stands alone, so it holds the picture: only the part that it shows."""
+        from . import svg  # It is slow to load, and seldom wanted.
+
+        drawing = self._drawing(self.verdict)
+        if not drawing.picture or self.image is None:
+            return svg.paint(drawing)
+        part, placement = raster.shown_part(self.image, drawing.picture)
+        url = svg.jpeg_url(picture.encode(part, ".jpg"))
+        return svg.paint(replace(drawing, picture=placement), url)
+
+    def _animation(self, suffix: str) -> bytes:
+        from . import animation
+
+        with speaking(drawn_language()):
+            drawings = layout.frames_of(self._drawable, self._size, self.options)
+        frames = raster.paint_frames(drawings, self.image) if drawings else [self.pixels]
+        times = [*[_STEP_MILLISECONDS] * (len(frames) - 1), 2 * _STEP_MILLISECONDS]
+        return animation.encode(frames, suffix, times)
+
+    def _drawing(self, verdict: Verdict) -> Drawing:
+        drawing = layout.drawing_of(verdict, self._size, self.options)
+        assert drawing
+        return drawing
+
+    @property
+    def _size(self) -> Size | None:
+        return None if self.image is None else (self.image.shape[1], self.image.shape[0])
+
+    @property
+    def _drawable(self) -> Verdict:
+        verdict = self.verdict
+        return with_drawable_labels(verdict) if isinstance(verdict, ClockVerdict) else verdict
 
 
-def still(verdict: Verdict, image: Image | None, options: PictureOptions) -> Image | None:
-    """None where there is nothing to draw. A typed puzzle has no image, and gets its diagram."""
-    style, crop = options.style, options.crop
-    if crop and image is not None:
-        verdict, image = _cropped(verdict, image)
-    if isinstance(verdict, ClockVerdict):
-        verdict = with_drawable_labels(verdict)
-    with speaking(drawn_language()):
-        drawing = drawing_of(verdict, style, image)
-    return drawing and raster.paint(drawing, image)
-
-
-def annotated_file(
-    verdict: Verdict, image: Image | None, options: PictureOptions, suffix: str
-) -> bytes | None:
-    """The same in the format of `suffix`. An SVG file holds the picture, so it stands alone."""
-    style, crop, suffix = options.style, options.crop, suffix.lower()
-    if suffix != SVG:
-        pixels = still(verdict, image, options)
-        return None if pixels is None else picture.encode(pixels, suffix)
-    from . import svg  # It is slow to load, and seldom wanted.
-
-    if crop and image is not None:
-        verdict, image = _cropped(verdict, image)
-    if not (drawing := drawing_of(verdict, style, image)):
-        return None
-    held = drawing.picture and image is not None and picture.encode(image, ".jpg")
-    return svg.paint(drawing, svg.jpeg_url(held) if held else None).encode()
-
-
-def drawing_of(verdict: Verdict, style: Style, image: Image | None = None) -> Drawing | None:
-    size = None if image is None or style is Style.DIAGRAM else (image.shape[1], image.shape[0])
-    if isinstance(verdict, ClockVerdict):
-        if not (size and verdict.reading):
-            return styles.with_strip(styles.diagram(verdict, stepping=False), caption(verdict))
-        layout = styles.steps if style is Style.STEPS else styles.full
-        return layout(verdict, floor_of(verdict.reading.ring), size)
-    if isinstance(verdict, FrogsVerdict):
-        if not (size and verdict.cells):
-            return frogs.diagram(verdict)
-        if verdict.moves is not None:
-            return (frogs.steps if style is Style.STEPS else frogs.full)(verdict, size)
-    return None
+def annotation_of(
+    verdict: Verdict, image: Image | None, options: PictureOptions
+) -> Annotation | None:
+    """None where no puzzle was found, so that there is nothing to draw."""
+    is_empty = isinstance(verdict, NoClock | NoBoard | DisplayText)
+    return None if is_empty else Annotation(verdict, image, options)
 
 
 def with_drawable_labels(verdict: ClockVerdict) -> ClockVerdict:
@@ -82,15 +89,19 @@ def with_drawable_labels(verdict: ClockVerdict) -> ClockVerdict:
     return replace(verdict, labels=slot_labels(len(verdict.labels)))
 
 
-def _cropped(verdict: Verdict, image: Image) -> tuple[Verdict, Image]:
-    """The puzzle and a margin, with the verdict's places moved to suit."""
-    if isinstance(verdict, ClockVerdict) and (reading := verdict.reading):
-        left, top, right, bottom = around_ring(reading.ring, image, _TAG_ROOM)
-        ring = replace(reading.ring, to_image=place(-left, -top) @ reading.ring.to_image)
-        return replace(verdict, reading=replace(reading, ring=ring)), image[top:bottom, left:right]
-    if isinstance(verdict, FrogsVerdict) and verdict.cells:
-        corners = np.array(verdict.cells).view(float).reshape(-1, 2)
-        left, top, right, bottom = around(corners, image, _CASE)
-        cells = tuple(tuple(at - complex(left, top) for at in cell) for cell in verdict.cells)
-        return replace(verdict, cells=cells), image[top:bottom, left:right]
-    return verdict, image
+def annotated(
+    verdict: Verdict, image: Image | None, style: Style = Style.FULL, *, crop: bool = False
+) -> Image | None:
+    return still(verdict, image, PictureOptions(style, crop=crop))
+
+
+def still(verdict: Verdict, image: Image | None, options: PictureOptions) -> Image | None:
+    drawn = annotation_of(verdict, image, options)
+    return drawn and drawn.pixels
+
+
+def annotated_file(
+    verdict: Verdict, image: Image | None, options: PictureOptions, suffix: str
+) -> bytes | None:
+    drawn = annotation_of(verdict, image, options)
+    return drawn and drawn.file(suffix)

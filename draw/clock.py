@@ -1,8 +1,9 @@
 """The marks that guide a player round a clock: rings, arrows and tags.
 
-Step numbers are ordinals on square tags outside the ring, so that none passes for a digit.
+Steps' numbers stand on square tags outside the ring, so that none passes for a digit.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -21,20 +22,23 @@ _NEXT_IN_A_STILL = 1.2
 _NEXT_IN_STEPS = 1.4
 # The tag of a later step is then this much smaller.
 _QUIET = 0.7
-# In a still, each arrow has this share of the strength of the one before it.
-_RECEDING = 0.72
-# No arrow is fainter than this.
-_FAINTEST = 0.22
+# In a still, the arrows narrow evenly between these widths, in hundredths of a floor unit. The
+# last can still be followed at the width of a phone, and on paper.
+_FIRST_WIDTH = 2.2
+_LAST_WIDTH = 1.4
+# An arrow meets a disc this many disc radii to one side of its middle.
+_ASIDE = 0.3
 
 
 def guide_marks(
-    verdict: ClockVerdict, floor: DrawnFloor, within: Size, *, stepping: bool
+    verdict: ClockVerdict, floor: DrawnFloor, within: Size, *, stepping: bool, labelled: bool = True
 ) -> list[Mark]:
     """Everything that is laid over a clock. A player who is `stepping` needs only the next step."""
     discs = (floor.outline(slot, 1.1, 24) for slot in range(floor.count))
     taps = (Shape(disc, BLACK, opacity=0, slot=slot) for slot, disc in enumerate(discs))
     lines = line_marks(verdict, floor, stepping=stepping)
-    return [*taps, *lines, *tag_marks(verdict, floor, within, stepping=stepping)]
+    tags = tag_marks(verdict, floor, within, stepping=stepping, labelled=labelled)
+    return [*taps, *lines, *tags]
 
 
 def sighting_marks(digits: Sequence[int | None], floor: DrawnFloor) -> Iterator[Mark]:
@@ -53,21 +57,30 @@ def line_marks(verdict: ClockVerdict, floor: DrawnFloor, *, stepping: bool) -> l
 
 
 def tag_marks(
-    verdict: ClockVerdict, floor: DrawnFloor, within: Size | None = None, *, stepping: bool = False
+    verdict: ClockVerdict,
+    floor: DrawnFloor,
+    within: Size | None = None,
+    *,
+    stepping: bool = False,
+    labelled: bool = True,
+    lines: bool = True,
+    scale: float = 1,
 ) -> list[Tag]:
-    height = _TAG_HEIGHT * floor.unit * (1.2 if floor.count <= 10 else 1)
-    tags = placed(_tags(verdict, height, stepping), floor, _bright_curve(verdict, floor), within)
-    return [*reversed(tags), *retry_marks(verdict, floor)]
+    """Unless `labelled`, a step's tag holds only its number. `lines` are to be drawn too."""
+    height = scale * _TAG_HEIGHT * floor.unit * (1.2 if floor.count <= 10 else 1)
+    arrow = _bright_curve(verdict, floor) if lines else ()
+    tags = placed(_tags(verdict, height, stepping, labelled), floor, arrow, within)
+    return [*reversed(tags), *_retry_marks(verdict, floor)]
 
 
-def retry_marks(verdict: ClockVerdict, floor: DrawnFloor) -> Iterator[Tag]:
+def _retry_marks(verdict: ClockVerdict, floor: DrawnFloor) -> Iterator[Tag]:
     # A new clock that was typed or drawn has been mistyped, and is nothing to retry.
     is_played = verdict.in_game and (verdict.reading or verdict.position.steps_done)
     if is_played and verdict.outcome is Outcome.LOST:
         yield Tag(None, Role.NEXT, _("RETRY"), 0.22 * floor.unit, floor.at(0))
 
 
-def _tags(verdict: ClockVerdict, height: float, stepping: bool) -> Iterator[Tag]:
+def _tags(verdict: ClockVerdict, height: float, stepping: bool, labelled: bool) -> Iterator[Tag]:
     """The most urgent first."""
     labels, done = verdict.labels, verdict.position.steps_done
     for slot in verdict.doubtful:
@@ -84,7 +97,9 @@ def _tags(verdict: ClockVerdict, height: float, stepping: bool) -> Iterator[Tag]
         elif stepping and ahead > 1:
             role, size = Role.QUIET, _QUIET
         word, label = str(step), labels[slot]
-        if label.isdecimal():
+        if not labelled:
+            note = label = ""
+        elif label.isdecimal():
             # Of two bare numbers, either could be the step.
             word, note = f"{step}{_ordinal_suffix(step)}", _("slot")
         yield Tag(slot, role, word, size * height, note=note, label=label)
@@ -116,37 +131,45 @@ def _arrows(verdict: ClockVerdict, floor: DrawnFloor, stepping: bool) -> Iterato
         yield Arrow(slot, Role.NEXT, curve, width)
     if stepping:
         return
-    for number, (source, slot) in enumerate(pairwise(order)):
-        strength = max(_RECEDING**number, _FAINTEST)
-        curve = _curve(floor, source, slot, short_by=1.2)
-        yield Arrow(slot, Role.STEP, curve, (0.5 + 1.1 * strength) * line, strength**0.7)
+    for step, slot in enumerate(order[1:], 1):
+        width = _FIRST_WIDTH + (_LAST_WIDTH - _FIRST_WIDTH) * step / (len(order) - 1)
+        yield Arrow(slot, Role.STEP, _curve(verdict, floor, step, 1.2), width * floor.unit / 100)
 
 
 def _bright_curve(verdict: ClockVerdict, floor: DrawnFloor) -> tuple[Point, ...]:
-    """It leads to the next disc: from the last or, without one, from the hub."""
-    return _curve(floor, verdict.previous, verdict.order[0], short_by=1.5) if verdict.order else ()
+    return _curve(verdict, floor, 0, short_by=1.5) if verdict.order else ()
 
 
 def _curve(
-    floor: DrawnFloor, source: int | None, target: int, short_by: float
+    verdict: ClockVerdict, floor: DrawnFloor, step: int, short_by: float
 ) -> tuple[Point, ...]:
-    """From one disc's inner edge to `short_by` disc radii from another's centre.
+    """The way to the disc of a step of the order, from the disc before it or else from the hub.
 
-    It bows inward, so that neighbours get a clear arc.
+    It ends `short_by` disc radii from that disc's centre. Between neighbours it bows inward, to
+    give a clear arc. A long one is nearly straight, or they would all meet at the hub.
     """
+    before, source, target, after = (None, verdict.previous, *(verdict.order or ()), None)[step:][
+        :4
+    ]
+    assert target is not None
 
-    def inside(slot: float, disc_radii: float) -> Point:
-        return floor.slot_point(slot) * max(1 - disc_radii * floor.disc_radius, 0.45)
+    def edge(slot: int, towards: int | None, other: int | None, disc_radii: float) -> Point:
+        """A disc's two arrows meet it side by side, each on the side that it comes from."""
+        own, others = (
+            floor.count / 2 if each is None else (each - slot) % floor.count
+            for each in (towards, other)
+        )
+        side = 0 if towards is None else math.copysign(_ASIDE, others - own)
+        inside = max(1 - disc_radii * floor.disc_radius, 0.45)
+        return floor.slot_point(slot) * complex(inside, side * floor.disc_radius)
 
+    end = edge(target, source, after, short_by)
     if source is None:
-        end = inside(target, short_by)
         start, bow = 0.15 * end, 0.6 * end
     else:
-        # Each end is a little nearer the other, so the arrows in and out of a disc stay apart.
-        aside = 0.09 if (target - source) % floor.count < floor.count / 2 else -0.09
-        start, end = inside(source + aside, 1.2), inside(target - aside, short_by)
-        bow = (start + end) / 2 * max(1 - 1.5 * abs(end - start), 0.2)
-    shares = [step / 23 for step in range(24)]
+        start = edge(source, target, before, 1.2)
+        bow = (start + end) / 2 * (1 - 0.5 / (1 + abs(end - start) ** 2))
+    shares = [point / 23 for point in range(24)]
     return tuple(
         floor.at((1 - t) ** 2 * start + 2 * t * (1 - t) * bow + t**2 * end) for t in shares
     )

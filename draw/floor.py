@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from .framing import upright_turn
 from .shapes import Point, circle
 
 if TYPE_CHECKING:
@@ -45,6 +46,10 @@ class DrawnFloor:
         """The disc's rim, or a circle `size` times as large."""
         return tuple(map(self.at, circle(self.slot_point(slot), size * self.disc_radius, points)))
 
+    def around(self, disc_radii: float) -> tuple[Point, ...]:
+        """The circle round the whole clock that is this far beyond the discs' centres."""
+        return tuple(map(self.at, circle(0, 1 + disc_radii * self.disc_radius, 32)))
+
     @property
     def unit(self) -> float:
         """The length in pixels that marks are sized by: the ring's radius, unless it is crowded."""
@@ -52,9 +57,7 @@ class DrawnFloor:
 
     @property
     def upright_turn(self) -> complex:
-        """The number of quarter turns, as a factor, that brings the top slot nearest the top."""
-        up = self.at(-0.1j) - self.at(0)
-        return min((1, 1j, -1, -1j), key=lambda turn: (turn * up).imag)
+        return upright_turn(self.at(-0.1j) - self.at(0))
 
 
 def floor_of(ring: "Ring") -> DrawnFloor:

@@ -2,13 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
 
 from ..game.verdicts import BoardInDoubt, FrogsVerdict
 from ..i18n import _
-from ..solver.frogs import GAP
+from ..parse.styles import DEFAULT_PICTURE, PictureOptions
+from ..solver.frogs import GAP, after
 from ..text.frogs import frogs_caption
-from .marks import Arrow, Drawing, Halo, Mark, Placement, Role, Size, Tag
-from .shapes import BLACK, GREY, PAPER, SLATE, WHITE, YELLOW, Point, Shape, box, fitted
+from .framing import bounds, framed, is_cropped, upright_turn
+from .marks import Arrow, Box, Drawing, Halo, Mark, Placement, Role, Size, Tag
+from .palettes import DARK, PALETTES, Palette
+from .shapes import BLACK, YELLOW, Point, Shape, box, fitted
+
+Board = FrogsVerdict | BoardInDoubt
 
 # A smaller photo is enlarged, so that the panel beside it can be read.
 _MIN_HEIGHT = 720
@@ -22,87 +29,147 @@ _MOST_MOVES = 25
 _CELLS_IN_A_ROW = 21
 # The pixels to a unit in a diagram.
 _UNIT = 12
+# A crop is a square round the board, this many times as wide as the board is long.
+_CROP_SIDE = 1.7
 
 
-def board_alone(verdict: FrogsVerdict | BoardInDoubt) -> Drawing:
+def board_alone(verdict: Board) -> Drawing:
     """The row of cells, with an arrow from the next frog to the gap."""
     size = _PANEL_WIDTH * _UNIT, math.ceil(_board_height(verdict.board) * _UNIT)
-    return Drawing(size, tuple(_board(verdict, 0, _UNIT)))
+    return Drawing(size, tuple(_board(verdict, 0, _UNIT, DARK)))
 
 
-def board_under(
-    verdict: FrogsVerdict | BoardInDoubt, size: Size, part: tuple[int, int, int, int]
-) -> Drawing:
-    """The same, under the part of a photo that has this left, top, right and bottom."""
-    left, top, right, bottom = part
+def board_under(verdict: Board, size: Size, part: Box, turn: complex = 1) -> Drawing:
+    """The same, under a part of a photo. `turn` is the quarter turns that bring that upright."""
+    corners = turn * complex(*part[:2]), turn * complex(*part[2:])
     width, height = board_alone(verdict).size
-    zoom = width / (right - left)
-    below = round(zoom * (bottom - top))
+    zoom = width / bounds(corners)[1][0]
+    picture, (_width, below) = framed(size, zoom * turn, (zoom * corner for corner in corners))
     # A page shows what lies beyond a drawing's edges, so this hides much more than the board needs.
-    paper = Shape(box(1j * below + 4j * width, 4 * width * (1 + 1j)), PAPER)
-    marks = paper, *_board(verdict, 1j * below, _UNIT)
-    return Drawing(
-        (width, below + height), marks, Placement(size, zoom, -zoom * complex(left, top))
+    paper = Shape(box(1j * below + 4j * width, 4 * width * (1 + 1j)), DARK.paper)
+    marks = paper, *_board(verdict, 1j * below, _UNIT, DARK)
+    return Drawing((width, below + height), marks, picture)
+
+
+def diagram(verdict: Board, options: PictureOptions = DEFAULT_PICTURE, made: int = 0) -> Drawing:
+    """The board as it is once `made` moves are made, over the list of moves."""
+    rows = math.ceil(min(len(_moves(verdict)), _MOST_MOVES) / _MOVES_IN_A_ROW)
+    height = math.ceil((_board_height(verdict.board) + 22 + 11.5 * rows) * _UNIT)
+    palette = PALETTES[options.theme]
+    marks = tuple(_panel(verdict, made, 0, _UNIT, palette))
+    return Drawing((_PANEL_WIDTH * _UNIT, height), marks, palette=palette)
+
+
+def steps(verdict: Board, size: Size, options: PictureOptions) -> Drawing:
+    """The photo at its own scale, with the next frog framed."""
+    picture, frame = framed(size, 1, _kept(verdict, size, options))
+    return Drawing(frame, tuple(_pointer(verdict, picture, frame)), picture)
+
+
+def full(verdict: Board, size: Size, options: PictureOptions, frame: int | None = None) -> Drawing:
+    """The same, upright and beside the diagram. `frame` is its place in an animation, from 0."""
+    turn, palette, made = _turn(verdict), PALETTES[options.theme], frame or 0
+    kept = [turn * corner for corner in _kept(verdict, size, options)]
+    width, height = bounds(kept)[1]
+    zoom = min(_MIN_HEIGHT / height, 2 * _MIN_HEIGHT / width)
+    # Only an animation is made smaller than its photo.
+    zoom = max(zoom, 1) if frame is None else zoom
+    picture, (width, below) = framed(size, zoom * turn, (zoom * corner for corner in kept))
+    height = max(below, _MIN_HEIGHT)
+    unit = min(height, 1.5 * width) / _PANEL_HEIGHT
+    right = width + round(_PANEL_WIDTH * unit)
+    photo_edge = complex(width, 0), complex(width, below), complex(0, below)
+    outer_edge = complex(0, height), complex(right, height), complex(right, 0)
+    marks = (
+        Shape((*photo_edge, *outer_edge), palette.paper),
+        *_panel(verdict, made, width, unit, palette),
+        *_pointer(_after(verdict, made), picture, (width, below)),
+    )
+    return Drawing((right, height), marks, picture, palette)
+
+
+def _turn(verdict: Board) -> complex:
+    top_left, *_others, bottom_left = verdict.cells[0]
+    return upright_turn(top_left - bottom_left)
+
+
+def _kept(verdict: Board, size: Size, options: PictureOptions) -> tuple[Point, Point]:
+    """Two opposite corners of what is kept of a photo."""
+    corners = [corner for cell in verdict.cells for corner in cell]
+    if not is_cropped(options.crop, corners, size, _turn(verdict)):
+        return 0, complex(*size)
+    origin, extent = bounds(corners)
+    first, _second, last, _fourth = box(
+        origin + complex(*extent) / 2, _CROP_SIDE / 2 * max(extent) * (1 + 1j)
+    )
+    return (
+        complex(max(first.real, 0), max(first.imag, 0)),
+        complex(min(last.real, size[0]), min(last.imag, size[1])),
     )
 
 
-def diagram(verdict: FrogsVerdict) -> Drawing:
-    rows = math.ceil(min(len(verdict.moves_to_tell or ()), _MOST_MOVES) / _MOVES_IN_A_ROW)
-    height = math.ceil((_board_height(verdict.board) + 22 + 11.5 * rows) * _UNIT)
-    return Drawing((_PANEL_WIDTH * _UNIT, height), tuple(_panel(verdict, 0, _UNIT)))
+def _moves(verdict: Board) -> tuple[int, ...]:
+    return (verdict.moves_to_tell or ()) if isinstance(verdict, FrogsVerdict) else ()
 
 
-def steps(verdict: FrogsVerdict, size: Size) -> Drawing:
-    """The photo at its own size, with the next frog framed."""
-    return Drawing(size, tuple(_pointer(verdict, 1, size)), Placement(size))
+def _after(verdict: Board, made: int) -> Board:
+    if isinstance(verdict, BoardInDoubt) or not verdict.moves:
+        return verdict
+    board = reduce(after, verdict.moves[:made], verdict.board)
+    return replace(verdict, board=board, moves=verdict.moves[made:])
 
 
-def full(verdict: FrogsVerdict, size: Size) -> Drawing:
-    """The same, with the board and the moves beside it."""
-    zoom = max(1, min(_MIN_HEIGHT / size[1], 2 * _MIN_HEIGHT / size[0]))
-    width, height = round(zoom * size[0]), max(round(zoom * size[1]), _MIN_HEIGHT)
-    unit = min(height, 1.5 * width) / _PANEL_HEIGHT
-    pointer = _pointer(verdict, zoom, (width, round(zoom * size[1])))
-    marks = *_panel(verdict, width, unit), *pointer
-    return Drawing((width + round(_PANEL_WIDTH * unit), height), marks, Placement(size, zoom))
+def _marked(verdict: Board) -> tuple[int, ...]:
+    """The doubtful cells, or that of the next frog to move."""
+    return verdict.doubtful if isinstance(verdict, BoardInDoubt) else _moves(verdict)[:1]
 
 
-def _pointer(verdict: FrogsVerdict, zoom: float, size: Size) -> Iterator[Mark]:
-    """A frame round the next frog, and an arrow to it from a tag with the key to press."""
-    if not verdict.moves:
-        return
-    move = verdict.moves[0]
-    corners = [zoom * corner for corner in verdict.cells[move - 1]]
-    centre = sum(corners) / 4
-    across = (corners[1] - corners[0] + corners[2] - corners[3]) / 2
-    down = (corners[3] - corners[0] + corners[2] - corners[1]) / 2
-    frame = (centre + 0.8 * across * at.real + 0.6 * down * at.imag for at in box(0, 1 + 1j))
-    yield Halo(move - 1, Role.NEXT, tuple(frame), 0.07 * abs(down))
+def _pointer(verdict: Board, picture: Placement, size: Size) -> Iterator[Mark]:
+    """A frame round each marked cell. The next frog also gets a tag with the key to press."""
+    for cell in _marked(verdict):
+        corners = [picture(corner) for corner in verdict.cells[cell - 1]]
+        centre = sum(corners) / 4
+        across = (corners[1] - corners[0] + corners[2] - corners[3]) / 2
+        down = (corners[3] - corners[0] + corners[2] - corners[1]) / 2
+        frame = (centre + 0.8 * across * at.real + 0.6 * down * at.imag for at in box(0, 1 + 1j))
+        yield Halo(cell - 1, Role.NEXT, tuple(frame), 0.07 * abs(down))
+        if isinstance(verdict, FrogsVerdict):
+            yield from _key_to_press(cell, centre, down, size)
 
+
+def _key_to_press(cell: int, centre: Point, down: Point, size: Size) -> Iterator[Mark]:
+    """Below the cell or, if the picture ends there, above it. `down` is the cell's height."""
     height = max(0.7 * abs(down), min(size) / 26)
     tip, away = 0.66 * down, 2 * height * down / abs(down)
     far = centre + tip + 1.5 * away
     fits, middle = 0 < far.real < size[0] and 0 < far.imag < size[1], complex(*size) / 2
     if not fits and abs(centre - tip - middle) < abs(centre + tip - middle):
         tip, away = -tip, -away
-    yield Arrow(move - 1, Role.NEXT, (centre + tip + away, centre + tip), height / 6)
-    yield Tag(move - 1, Role.NEXT, str(move), height, centre + tip + away)
+    yield Arrow(cell - 1, Role.NEXT, (centre + tip + away, centre + tip), height / 6)
+    yield Tag(cell - 1, Role.NEXT, str(cell), height, centre + tip + away)
 
 
-def _panel(verdict: FrogsVerdict, left: float, unit: float) -> Iterator[Mark]:
-    moves, middle = verdict.moves_to_tell or (), left + _PANEL_WIDTH / 2 * unit
+def _panel(verdict: Board, made: int, left: float, unit: float, palette: Palette) -> Iterator[Mark]:
+    moves, middle = _moves(verdict), left + _PANEL_WIDTH / 2 * unit
     top, room = 14 + _board_height(verdict.board), (_PANEL_WIDTH - 6) * unit
-    yield fitted(frogs_caption(verdict), middle + 7j * unit, 5 * unit, WHITE, room)
-    yield from _board(verdict, left + 11j * unit, unit)
-    if moves:
-        some = _("The first {few} of {count:,} moves", few=_MOST_MOVES, count=len(moves))
+    now = _after(verdict, made)
+    caption = frogs_caption(now) if isinstance(now, FrogsVerdict) else _("Unsure about this board")
+    yield fitted(caption, middle + 7j * unit, 5 * unit, palette.ink, room)
+    yield from _board(now, left + 11j * unit, unit, palette)
+    first = made - made % _MOST_MOVES
+    listed = moves[first : first + _MOST_MOVES]
+    if listed:
+        last = first + len(listed)
+        some = _(
+            "Moves {first} to {last} of {count:,}", first=first + 1, last=last, count=len(moves)
+        )
         heading = some if len(moves) > _MOST_MOVES else _("Every move, row by row")
-        yield fitted(heading, middle + 1j * top * unit, 2.6 * unit, GREY, room)
-    for index, move in enumerate(moves[:_MOST_MOVES]):
+        yield fitted(heading, middle + 1j * top * unit, 2.6 * unit, palette.faint, room)
+    for index, move in enumerate(listed):
         row, column = divmod(index, _MOVES_IN_A_ROW)
         at = left + complex(10 * (column + 1), top + 9 + 11.5 * row) * unit
-        text = fitted(str(move), at, 5.5 * unit, WHITE, 8.5 * unit)
-        yield text if index else Tag(None, Role.NEXT, text.text, text.height, at)
+        text = fitted(str(move), at, 5.5 * unit, palette.ink, 8.5 * unit)
+        yield Tag(None, Role.NEXT, text.text, text.height, at) if first + index == made else text
 
 
 def _pitch(board: str) -> float:
@@ -114,9 +181,8 @@ def _board_height(board: str) -> float:
     return 3.1 * _pitch(board) * math.ceil(len(board) / _CELLS_IN_A_ROW)
 
 
-def _board(verdict: FrogsVerdict | BoardInDoubt, origin: Point, unit: float) -> Iterator[Mark]:
-    board = verdict.board
-    marked = verdict.doubtful if isinstance(verdict, BoardInDoubt) else (verdict.moves or ())[:1]
+def _board(verdict: Board, origin: Point, unit: float, palette: Palette) -> Iterator[Mark]:
+    board, marked = verdict.board, _marked(verdict)
     pitch, columns = _pitch(board) * unit, min(len(board), _CELLS_IN_A_ROW)
 
     def centre(index: int) -> Point:
@@ -126,12 +192,13 @@ def _board(verdict: FrogsVerdict | BoardInDoubt, origin: Point, unit: float) -> 
 
     for index, frog in enumerate(board):
         at = centre(index)
-        paper, ink = (YELLOW, BLACK) if index + 1 in marked else (SLATE, WHITE)
+        paper, ink = (YELLOW, BLACK) if index + 1 in marked else (palette.disc, palette.ink)
         outline = box(at, (0.46 + 0.62j) * pitch)
         yield Shape(outline, paper, opacity=0.3 if frog == GAP else 1, slot=index)
+        yield Shape((*outline, outline[0]), palette.rim, pitch / 40)
         if frog != GAP:
             yield fitted(frog, at, 0.62 * pitch, ink, pitch, index)
-        yield fitted(str(index + 1), at + 1j * pitch, pitch / 3, GREY, 0.9 * pitch, index)
+        yield fitted(str(index + 1), at + 1j * pitch, pitch / 3, palette.faint, 0.9 * pitch, index)
     if marked and isinstance(verdict, FrogsVerdict):
         gap = board.index(GAP)
         start, end = (centre(index) - 0.7j * pitch for index in (marked[0] - 1, gap))

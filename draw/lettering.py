@@ -1,5 +1,6 @@
 """Bold text on pixels: ASCII in OpenCV's font, which is quick to load, and the rest by Pillow."""
 
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -75,8 +76,11 @@ def _capital_height() -> float:
 def _system_font(name: str) -> "FreeTypeFont | None":
     from PIL import ImageFont
 
-    with suppress(OSError):
-        return ImageFont.truetype(name, 16)
+    # Pillow compares names code by code, and macOS stores a ギ as a キ and its mark.
+    for spelling in dict.fromkeys([name, unicodedata.normalize("NFD", name)]):
+        with suppress(OSError):
+            return ImageFont.truetype(spelling, 16)
+    return None
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from .shapes import BLACK, GREY, PAPER, WHITE, YELLOW, Point, Shape, Text, box, fitted, text_width
+from .palettes import DARK, Palette
+from .shapes import BLACK, WHITE, YELLOW, Colour, Point, Shape, Text, box, fitted, text_width
 
 
 class Role(StrEnum):
@@ -18,16 +19,6 @@ class Role(StrEnum):
     CHOICE = "choice"
 
 
-# Each role's paper and ink.
-_COLOURS = {
-    Role.NEXT: (YELLOW, BLACK),
-    Role.STEP: (WHITE, BLACK),
-    Role.QUIET: (PAPER, GREY),
-    Role.DOUBT: (YELLOW, BLACK),
-    Role.CHOICE: (YELLOW, BLACK),
-}
-
-
 class Halo(NamedTuple):
     """A line round a disc or a cell. It is dashed for a doubt."""
 
@@ -36,12 +27,13 @@ class Halo(NamedTuple):
     outline: tuple[Point, ...]
     width: float
 
-    def shapes(self) -> Iterator[Shape | Text]:
+    def shapes(self, palette: Palette) -> Iterator[Shape | Text]:
+        colour, edge = _line_colours(self.role, palette)
         lines = [(*self.outline, self.outline[0])]
         if self.role is Role.DOUBT:
             lines = [self.outline[start : start + 3] for start in range(0, len(self.outline), 4)]
-        yield from (Shape(line, BLACK, _edged(self.width)) for line in lines)
-        yield from (Shape(line, _COLOURS[self.role][0], self.width) for line in lines)
+        yield from (Shape(line, edge, _edged(self.width)) for line in lines)
+        yield from (Shape(line, colour, self.width) for line in lines)
 
 
 class Arrow(NamedTuple):
@@ -51,19 +43,18 @@ class Arrow(NamedTuple):
     role: Role
     curve: tuple[Point, ...]
     width: float
-    opacity: float = 1
 
-    def shapes(self) -> Iterator[Shape | Text]:
+    def shapes(self, palette: Palette) -> Iterator[Shape | Text]:
         tip, length = self.curve[-1], 2.6 * self.width + 8
         outside = sum(abs(point - tip) > 0.9 * length for point in self.curve)
         shaft = self.curve[: max(outside, 1)]
         back = (shaft[-1] - tip) / abs(shaft[-1] - tip) * length
         shaft, head = (*shaft, tip + back), (tip, tip + back * (1 + 0.5j), tip + back * (1 - 0.5j))
-        colour, edge = _COLOURS[self.role][0], _edged(self.width)
-        yield Shape(shaft, BLACK, edge, self.opacity)
-        yield Shape((*head, tip), BLACK, edge - self.width, self.opacity)
-        yield Shape(shaft, colour, self.width, self.opacity)
-        yield Shape(head, colour, opacity=self.opacity)
+        colour, edge = _line_colours(self.role, palette)
+        yield Shape(shaft, edge, _edged(self.width))
+        yield Shape((*head, tip), edge, _edged(self.width) - self.width)
+        yield Shape(shaft, colour, self.width)
+        yield Shape(head, colour)
 
 
 @dataclass(frozen=True)
@@ -82,8 +73,10 @@ class Tag:
     def half_size(self) -> Point:
         return complex(sum(self._widths()), self.height) / 2 + (0.18 + 0.2j) * self.height
 
-    def shapes(self) -> Iterator[Shape | Text]:
-        (paper, ink), height = _COLOURS[self.role], self.height
+    def shapes(self, palette: Palette) -> Iterator[Shape | Text]:
+        paper, ink, height = WHITE if self.role is Role.STEP else YELLOW, BLACK, self.height
+        if self.role is Role.QUIET:
+            paper, ink = palette.paper, palette.faint
         edge = (0.06 * height + 1) * (1 + 1j)
         yield Shape(box(self.centre, self.half_size + edge), BLACK)
         yield Shape(box(self.centre, self.half_size), paper)
@@ -102,6 +95,8 @@ class Tag:
 
 Mark = Shape | Text | Halo | Arrow | Tag
 Size = tuple[int, int]
+# Left, top, right and bottom.
+Box = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -113,6 +108,8 @@ class Placement:
     factor: complex = 1
     """Its length is the zoom, and its angle is the clockwise turn."""
     offset: Point = 0
+    part: Box | None = None
+    """The pixels of the picture that are shown, if not all. No others may go into a file."""
 
     def __call__(self, point: Point) -> Point:
         return self.factor * point + self.offset
@@ -124,12 +121,20 @@ class Drawing:
     marks: tuple[Mark, ...]
     """The last is painted on top."""
     picture: Placement | None = None
+    palette: Palette = DARK
+
+    def shapes_of(self, mark: Mark) -> Iterable[Shape | Text]:
+        """Marks that lie on a picture look the same in every theme, since the picture does."""
+        if isinstance(mark, Shape | Text):
+            return [mark]
+        return mark.shapes(DARK if self.picture else self.palette)
 
 
-def shapes_of(mark: Mark) -> Iterable[Shape | Text]:
-    return [mark] if isinstance(mark, Shape | Text) else mark.shapes()
+def _line_colours(role: Role, palette: Palette) -> tuple[Colour, Colour]:
+    """A line's own colour, and that of its edges."""
+    return (palette.ink, palette.edge) if role is Role.STEP else (YELLOW, BLACK)
 
 
 def _edged(width: float) -> float:
-    """The width of the black line under a coloured one, which shows it on any background."""
+    """The width of the line that is laid under a coloured one, which shows it on any background."""
     return 1.25 * width + 3

@@ -20,9 +20,6 @@ class Colour(NamedTuple):
 BLACK = Colour(0, 0, 0)
 WHITE = Colour(255, 255, 255)
 YELLOW = Colour(255, 225, 0)
-PAPER = Colour(20, 20, 24)
-SLATE = Colour(48, 52, 68)
-GREY = Colour(190, 192, 200)
 
 # A font's capitals are about this share of its size.
 CAPITAL_HEIGHT = 0.72

@@ -8,10 +8,11 @@ import base64
 import cmath
 import math
 import re
+from collections.abc import Iterable
 from html import escape
 
-from .marks import Arrow, Drawing, Halo, Mark, Placement, Tag, shapes_of
-from .shapes import CAPITAL_HEIGHT, PAPER, Colour, Shape, Text
+from .marks import Arrow, Drawing, Halo, Mark, Placement, Tag
+from .shapes import CAPITAL_HEIGHT, Colour, Shape, Text
 
 # XML has no way to hold these characters.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -31,10 +32,13 @@ def paint(drawing: Drawing, picture_url: str | None = None, *, paper: bool = Tru
         f' viewBox="0 0 {width} {height}" {_DEFAULTS}>'
     ]
     if paper:
-        parts.append(f'<rect width="{width}" height="{height}" fill="{_hex(PAPER)}"/>')
+        parts.append(
+            f'<rect width="{width}" height="{height}" fill="{_hex(drawing.palette.paper)}"/>'
+        )
     if drawing.picture and picture_url is not None:
         parts.append(_picture(drawing.picture, picture_url))
-    return "\n".join([*parts, *map(_group, drawing.marks), "</svg>\n"])
+    groups = (_group(mark, drawing.shapes_of(mark)) for mark in drawing.marks)
+    return "\n".join([*parts, *groups, "</svg>\n"])
 
 
 def jpeg_url(data: bytes) -> str:
@@ -50,10 +54,10 @@ def _picture(placement: Placement, url: str) -> str:
     )
 
 
-def _group(mark: Mark) -> str:
+def _group(mark: Mark, shapes: Iterable[Shape | Text]) -> str:
     classes = f"{_KINDS[type(mark)]} {getattr(mark, 'role', '')}".strip()
     slot = "" if mark.slot is None else f' data-slot="{mark.slot}"'
-    inside = (_text(one) if isinstance(one, Text) else _shape(one) for one in shapes_of(mark))
+    inside = (_text(one) if isinstance(one, Text) else _shape(one) for one in shapes)
     return f'<g class="{classes}"{slot}>{"".join(inside)}</g>'
 
 

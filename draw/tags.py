@@ -15,19 +15,23 @@ from .shapes import Point
 _CLEARANCE = 1.12
 # The next disc has a broad halo, so its tag keeps this far.
 _NEXT_CLEARANCE = 1.38
+# Where there is no room for that, it may cover the disc's rim, down to this. The digit is inside.
+_OVER_THE_RIM = 0.75
 
 # A tag is best straight out from its disc, touching it, and at full size. These are the ways to
 # depart from that, each with its cost: a turn in degrees, a gap in tag heights, and a scale.
-_TURNS = {0: 0, 20: 0.3, 40: 0.7, 60: 1.2, 140: 2.2, 160: 2.1, 180: 2}
-_GAPS = {step / 4: step / 4 for step in range(8)}
+_TURNS = {0: 0, 20: 0.3, 40: 0.7, 60: 1.2, 80: 1.6, 110: 2.4, 140: 2.4, 160: 2.3, 180: 2.2}
+# A gap of None covers the rim.
+_GAPS = {step / 4: step / 4 for step in range(8)} | {None: 0.9}
 _SCALES = {1: 0, 0.8: 0.8, 0.62: 1.6}
-_TRIES = sorted(
-    {
-        (side * turn, gap, scale)
-        for turn, gap, scale, side in product(_TURNS, _GAPS, _SCALES, (1, -1))
-    },
-    key=lambda way: (_TURNS[abs(way[0])] + _GAPS[way[1]] + _SCALES[way[2]], way),
-)
+_TRIES = [
+    (side * turn, gap, scale)
+    for turn, gap, scale in sorted(
+        product(_TURNS, _GAPS, _SCALES),
+        key=lambda way: _TURNS[way[0]] + _GAPS[way[1]] + _SCALES[way[2]],
+    )
+    for side in ((-1, 1) if turn % 180 else (1,))
+]
 
 
 def placed(
@@ -38,41 +42,46 @@ def placed(
 ) -> list[Tag]:
     """The earlier tags get the better places. With `within`, none leaves a drawing of that size."""
     rims = [floor.outline(slot, _CLEARANCE, 24) for slot in range(floor.count)]
+    centres = [floor.centre(slot) for slot in range(floor.count)]
     done: list[Tag] = []
     for tag in tags:
         assert tag.slot is not None
         neighbours = {(tag.slot + step) % floor.count for step in (-2, -1, 1, 2)} - {tag.slot}
         points = [*avoided, *(point for slot in neighbours for point in rims[slot])]
-        own, *others = (floor.centre(slot) for slot in (tag.slot, *neighbours))
         good = (
             each
-            for each in _candidates(tag, tag.slot, floor, rims[tag.slot])
+            for each in _candidates(tag, tag.slot, floor)
             if each.centre == _centre_inside(each, within)
-            and all(abs(each.centre - own) < abs(each.centre - other) for other in others)
+            and _nearest(centres, each.centre) == tag.slot
             and _hides_nothing(each, points, done)
         )
-        if (best := next(good, None)) is None:
-            best = next(_candidates(tag, tag.slot, floor, rims[tag.slot]))
+        best = next(good, None) or next(_candidates(tag, tag.slot, floor))
         done.append(replace(best, centre=_centre_inside(best, within)))
     return done
 
 
-def _candidates(tag: Tag, slot: int, floor: DrawnFloor, rim: Sequence[Point]) -> Iterator[Tag]:
-    """The tag at each place that is clear of its own disc, the best first."""
+def _nearest(centres: Sequence[Point], point: Point) -> int:
+    distances = [abs(point - centre) for centre in centres]
+    return distances.index(min(distances))
+
+
+def _candidates(tag: Tag, slot: int, floor: DrawnFloor) -> Iterator[Tag]:
+    """The tag at each place that is clear of its own digit, the best first."""
     centre, half_size = floor.centre(slot), tag.half_size
-    if tag.role is Role.NEXT:
-        rim = floor.outline(slot, _NEXT_CLEARANCE, 24)
+    clearance = _NEXT_CLEARANCE if tag.role is Role.NEXT else _CLEARANCE
     outward = cmath.phase(floor.at(1.2 * floor.slot_point(slot)) - centre)
+    rim = cache(lambda size: floor.outline(slot, size, 24))
 
     @cache
-    def clear_from(way: Point, scale: float) -> float:
-        return _distance_past(rim, centre, scale * half_size, way)
+    def clear_from(size: float, way: Point, scale: float) -> float:
+        return _distance_past(rim(size), centre, scale * half_size, way)
 
     for turn, gap, scale in _TRIES:
         if scale < 1 and tag.role is Role.NEXT:
             continue
         way = cmath.rect(1, outward + math.radians(turn))
-        distance = clear_from(way, scale) + gap * tag.height
+        size = _OVER_THE_RIM if gap is None else clearance
+        distance = clear_from(size, way, scale) + (gap or 0) * tag.height
         yield replace(tag, centre=centre + distance * way, height=scale * tag.height)
 
 

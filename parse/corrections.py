@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import BadInputError
@@ -39,6 +39,14 @@ class Corrections:
 
 
 NO_CORRECTIONS = Corrections()
+
+
+def corrections_of(
+    digits: Mapping[str, int | None] | None, count: int | None, *, as_read: bool
+) -> Corrections:
+    """From a program's arguments, as in {"C": 4}."""
+    settings = [f"{label}={digit or 0}" for label, digit in (digits or {}).items()]
+    return Corrections(tuple(map(parse_setting, settings)), count, as_read=as_read)
 
 
 def parse_settings(settings: Sequence[str]) -> tuple[Setting, ...]:

@@ -1,7 +1,7 @@
 """How an answer is to be given: the look of its picture, and its language."""
 
 from enum import StrEnum
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from ..errors import BadInputError
 from ..i18n import best_language, languages, listed
@@ -13,6 +13,10 @@ ANIMATION_SUFFIXES = (".gif", ".webp")
 WRITABLE_SUFFIXES = frozenset({SVG, *STILL_SUFFIXES, *ANIMATION_SUFFIXES})
 
 Choice = TypeVar("Choice", bound=StrEnum)
+
+# The same names as in the classes below, in the form that an editor completes in a program.
+StyleName = Literal["full", "steps", "diagram"]
+ThemeName = Literal["dark", "light"]
 
 
 class Style(StrEnum):
@@ -66,6 +70,9 @@ class PictureOptions(NamedTuple):
             raise BadInputError(
                 "An animation is saved as .gif or .webp, not as {suffix}.", suffix=suffix
             )
+
+
+DEFAULT_PICTURE = PictureOptions()
 
 
 def parse_choice(kind: type[Choice], name: str) -> Choice:

@@ -14,7 +14,7 @@ SAMPLES = ROOT / "samples"
 SHARED = ROOT.parent / "shared"
 COMMAND = [sys.executable, "-m", "tokivision"]
 
-# A tiny test picture, stored on its side as an iPhone does. pi-heif cannot make one.
+# A tiny test picture, stored on its side as an iPhone does.
 HEIC = base64.b64decode(
     "AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAaFtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAA"
     "AAAAAAAAADRpbG9jAAAAAERAAAIAAQAAAAABxQABAAAAAAAAAIEAAgAAAAACRgABAAAAAAAAACQAAAA4aWluZgAAAAAA"

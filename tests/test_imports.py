@@ -33,7 +33,7 @@ SEARCHES = {
     "fewest_moves",
     "deductions",
 }
-PAINTERS = {"draw.annotation", "draw.raster", "draw.lettering", "draw.stages"}
+PAINTERS = {"draw.animation", "draw.annotation", "draw.raster", "draw.lettering", "draw.stages"}
 FILES = [path for top in LAYERS for path in [*ROOT.glob(f"{top}.py"), *ROOT.glob(f"{top}/**/*.py")]]
 MODULES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in FILES}
 

@@ -20,10 +20,12 @@ from tokivision.commands import terminal
 from tokivision.commands.output import Destination, PictureWriter
 from tokivision.commands.watch.scene import marks_over
 from tokivision.draw import lettering, raster, styles, svg
-from tokivision.draw.annotation import annotated, drawing_of
+from tokivision.draw.annotation import annotation_of
 from tokivision.draw.clock import guide_marks
 from tokivision.draw.floor import DrawnFloor
+from tokivision.draw.layout import drawing_of
 from tokivision.draw.marks import Arrow, Drawing, Halo, Role, Tag
+from tokivision.draw.palettes import DARK
 from tokivision.draw.shapes import YELLOW
 from tokivision.draw.stages import stage_pictures
 from tokivision.game.clock import ClockOptions, decide_digits
@@ -31,7 +33,7 @@ from tokivision.game.frogs import decide_board
 from tokivision.game.game import Game
 from tokivision.game.reading import decide_reading
 from tokivision.i18n import speaking
-from tokivision.parse.styles import PictureOptions, Style
+from tokivision.parse.styles import PictureOptions
 from tokivision.solver.rules import Position
 from tokivision.vision import picture
 from tokivision.vision.clock.read import read_clock
@@ -75,7 +77,7 @@ def overlap(first, second):
 
 
 @pytest.mark.parametrize("count", CLOCKS)
-def test_arrows_run_from_each_disc_to_the_next_and_recede(count):
+def test_arrows_run_from_each_disc_to_the_next_and_none_fades(count):
     guide, floor = scene(count, 1)
     arrows = marks(overlay(guide, floor, stepping=False), Arrow)[::-1]
     ends = [tuple(nearest_slot(floor, arrow.curve[end]) for end in (0, -1)) for arrow in arrows]
@@ -83,8 +85,11 @@ def test_arrows_run_from_each_disc_to_the_next_and_recede(count):
     assert [arrow.role for arrow in arrows[:2]] == [Role.NEXT, Role.STEP]
     for earlier, later in pairwise(arrows):
         assert earlier.width >= later.width
-        assert earlier.opacity >= later.opacity
-    assert arrows[-1].opacity < 0.7
+    assert arrows[-1].width > 0.6 * arrows[1].width
+    assert {shape.opacity for arrow in arrows for shape in arrow.shapes(DARK)} == {1}
+    # The head of one arrow and the tail of the next would look like one arrow with two heads.
+    for earlier, later in pairwise(arrows):
+        assert abs(earlier.curve[-1] - later.curve[0]) > 3 * later.width
 
 
 def test_an_arrow_s_head_is_painted_at_its_end():
@@ -174,7 +179,7 @@ def test_the_three_styles():
     assert np.array_equal(image, before)
     assert (full.shape[0] > image.shape[0], steps.shape) == (True, image.shape)
     assert 0.02 < (steps != image).any(axis=-1).mean() < 0.2
-    typed = annotated(decide_digits(tokivision.solve_image(image).digits), None)
+    typed = tokivision.annotate(tokivision.solve_digits(tokivision.solve_image(image).digits))
     assert np.array_equal(diagram, typed)
     with pytest.raises(tokivision.BadInputError, match="full, steps, diagram or animated"):
         tokivision.annotate(image, style="fancy")
@@ -192,7 +197,9 @@ def no_fonts(monkeypatch):
 
 
 def diagram_with(labels):
-    return annotated(decide_digits(CLOCKS[5], ClockOptions(labels=labels)), None)
+    return annotation_of(
+        decide_digits(CLOCKS[5], ClockOptions(labels=labels)), None, PictureOptions()
+    ).pixels
 
 
 @needs_japanese_font
@@ -281,7 +288,7 @@ def pattern_share(image):
 
 @pytest.mark.parametrize("style", ["full", "steps"])
 def test_crop_draws_on_the_clock_and_a_margin(desktop, style):
-    assert pattern_share(tokivision.annotate(desktop, style=style)) > 0.1
+    assert pattern_share(tokivision.annotate(desktop, style=style, crop=False)) > 0.1
     cropped = tokivision.annotate(desktop, style=style, crop=True)
     assert pattern_share(cropped) < 0.03
     alone = tokivision.annotate(PICTURE, style=style, crop=True)
@@ -307,7 +314,7 @@ def test_the_stages_show_nothing_legible_but_the_clock(desktop, found):
 @given(st.lists(st.text(min_size=1, max_size=6), min_size=5, max_size=5, unique=True))
 def test_any_label_stays_text_in_svg(labels):
     verdict = decide_digits(CLOCKS[5], ClockOptions(labels=[*labels[:4], "<script>&あ"]))
-    root = ElementTree.fromstring(svg.paint(drawing_of(verdict, Style.DIAGRAM)).encode())
+    root = ElementTree.fromstring(svg.paint(drawing_of(verdict, None)).encode())
     assert {each.tag.removeprefix(SVG) for each in root.iter()} == {
         *("svg", "rect", "g", "polygon", "polyline", "text")
     }
@@ -315,7 +322,7 @@ def test_any_label_stays_text_in_svg(labels):
 
 
 def test_the_next_frog_leaps_to_the_gap():
-    drawing = drawing_of(decide_board("BB_BBAAAA"), Style.FULL)
+    drawing = drawing_of(decide_board("BB_BBAAAA"), None)
     [arrow], [tag] = marks(drawing, Arrow), marks(drawing, Tag)
     move = tokivision.solve_frogs("BB_BBAAAA").moves[0]
     assert (arrow.slot, tag.word) == (2, str(move))

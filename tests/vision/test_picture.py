@@ -149,12 +149,14 @@ def test_the_name_does_not_matter(name):
         (b"", "empty"),
         (b"<html>", "not a picture"),
         (b"II\xbc\x01" + bytes(40), "JXR.*PNG saved beside it"),
+        (b"\xff\x0a" + bytes(40), "JPEG XL.*PNG"),
+        (bytes.fromhex("0000000c4a584c200d0a870a") + bytes(40), "JPEG XL.*PNG"),
         (saved(RGB, "BMP")[:500], "damaged"),
         (png_header(12_000, 10_001), "120 megapixels"),
         (png_header(60_000, 60_000)[:-12], "120 megapixels"),
         (saved(RGB, "JPEG").replace(b"\x08\0\x40\0\x60", b"\x08\x30\0\x30\0"), "120 megapixels"),
     ],
-    ids=["empty", "html", "jxr", "cut", "large", "huge and cut", "large jpeg"],
+    ids=["empty", "html", "jxr", "jxl", "boxed jxl", "cut", "large", "huge and cut", "large jpeg"],
 )
 def test_a_bad_file_is_named_with_its_cause(data, cause):
     Path("shot.png").write_bytes(data)
@@ -301,10 +303,12 @@ def test_a_stream_is_read_to_its_end_or_to_the_limit():
 
 
 def test_without_a_heic_decoder_only_heic_is_lost(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pi_heif", None)
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
     assert_shows(picture.load(saved(RGB, "AVIF")), BGR)
     with pytest.raises(UnavailableError, match=r"HEIC.*JPEG.*pillow-heif"):
+        picture.load(HEIC)
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    with pytest.raises(UnavailableError, match=r"as a JPEG\.$"):
         picture.load(HEIC)
 
 
@@ -314,16 +318,18 @@ def test_without_a_heic_decoder_only_heic_is_lost(monkeypatch):
         ("win32", "AMD64", "3.14", True),
         ("darwin", "arm64", "3.11", True),
         ("linux", "aarch64", "3.12", True),
-        ("win32", "ARM64", "3.13", False),
+        ("win32", "ARM64", "3.13", True),
         ("linux", "armv7l", "3.11", False),
-        ("linux", "x86_64", "3.15", False),
+        ("win32", "x86", "3.12", False),
     ],
 )
-def test_pi_heif_is_asked_for_only_where_it_has_a_wheel(system, machine, version, has_wheel):
+def test_the_heic_decoder_is_asked_for_only_where_it_has_a_wheel(
+    system, machine, version, has_wheel
+):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     markers = {needed.name: needed.marker for needed in map(Requirement, project["dependencies"])}
     place = {"sys_platform": system, "platform_machine": machine, "python_version": version}
-    assert markers["pi-heif"].evaluate(place) == has_wheel
+    assert markers["pillow-heif"].evaluate(place) == has_wheel
 
 
 def python(program):
@@ -340,7 +346,7 @@ import sys, numpy
 from tokivision.vision.picture import load
 for source in numpy.zeros((2, 2, 3), "uint8"), "a.png", "a.jpg", "a.avif":
     load(source)
-    print([name for name in ("PIL", "pi_heif") if name in sys.modules])
+    print([name for name in ("PIL", "pillow_heif") if name in sys.modules])
 """
     assert python(program).split() == ["[]", *["['PIL']"] * 3]
 

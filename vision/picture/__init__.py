@@ -25,7 +25,8 @@ Source: TypeAlias = (
 )
 
 SUFFIXES = frozenset(
-    ".png .jpg .jpeg .jpe .jfif .bmp .gif .webp .tif .tiff .avif .heic .heif .jxr".split()  # noqa: SIM905
+    {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".avif"}
+    | {".heic", ".heif", ".jxr", ".jxl"}
 )
 # OpenCV's WebP is otherwise lossless, which takes several times the time and memory.
 _WEBP_QUALITY = 90

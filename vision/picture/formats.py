@@ -1,9 +1,9 @@
 """Files of every format, and PIL images, to arrays of upright pixels, by way of Pillow."""
 
-import importlib
 import io
 import re
 import struct
+import sys
 import warnings
 import zlib
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ import PIL.Image
 import PIL.ImageOps
 
 from ...errors import BadInputError, UnavailableError
-from ...i18n import _, cause_of
+from ...i18n import _, cause_of, sentences
 from ..arrays import Array
 from .limits import check_pixel_count, is_out_of_memory, too_many_pixels
 from .pixels import bands
@@ -24,9 +24,9 @@ from .pixels import bands
 # Naming the formats keeps Pillow from handing a file to Ghostscript.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "AVIF")
 _JXR_START = b"II\xbc"
+# JPEG XL comes as a bare stream, or in a container.
+_JXL_STARTS = (b"\xff\x0a", b"\0\0\0\x0cJXL \r\n\x87\n")
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx")
-# pi-heif comes with tokivision wherever it has a wheel. pillow-heif is the same with an encoder.
-_HEIC_DECODERS = ("pi_heif", "pillow_heif")
 _JPEG_START = b"\xff\xd8"
 _JPEG_SCAN = b"\xff\xda"
 _JPEG_END = b"\xff\xd9"
@@ -37,6 +37,12 @@ def decode(data: bytes, name: str) -> Array:
     if data.startswith(_JXR_START):
         raise BadInputError(
             "{name}: an HDR screenshot in JPEG XR (JXR) format. Use the PNG saved beside it.",
+            name=name,
+        )
+    if data.startswith(_JXL_STARTS):
+        raise BadInputError(
+            "{name}: a picture in JPEG XL (JXL) format, which cannot be read. Save it as a PNG or"
+            " a JPEG.",
             name=name,
         )
     with decoding(name):
@@ -121,15 +127,16 @@ def _is_heic(data: bytes) -> bool:
 
 
 def _heic_format(name: str) -> tuple[str]:
-    for package in _HEIC_DECODERS:
-        with suppress(ImportError):
-            importlib.import_module(package).register_heif_opener()
-            return ("HEIF",)
-    raise UnavailableError(
-        "{name}: no HEIC decoder is installed. Save the picture as a JPEG, or install the"
-        " Python package pillow-heif.",
-        name=name,
-    )
+    try:
+        import pillow_heif
+    except ImportError:
+        said = _("{name}: no HEIC decoder is installed. Save the picture as a JPEG.", name=name)
+        # Nothing can be installed into the download for Windows.
+        is_download = getattr(sys, "frozen", False)
+        remedy = None if is_download else _("Or install the Python package pillow-heif.")
+        raise UnavailableError(sentences(said, remedy)) from None
+    pillow_heif.register_heif_opener()
+    return ("HEIF",)
 
 
 def _upright_pixels(picture: PIL.Image.Image) -> Array:
