@@ -1,7 +1,7 @@
 """Turn a picture of a puzzle into its solution."""
 
+from .api.drawing import animate, annotate, to_svg
 from .api.functions import (
-    annotate,
     follow,
     read_lcd,
     solve_digits,
@@ -23,6 +23,7 @@ __all__ = [
     "Status",
     "TokivisionError",
     "UnavailableError",
+    "animate",
     "annotate",
     "follow",
     "read_lcd",
@@ -30,4 +31,5 @@ __all__ = [
     "solve_frogs",
     "solve_frogs_photo",
     "solve_image",
+    "to_svg",
 ]
