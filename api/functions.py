@@ -14,7 +14,6 @@ from ..i18n import speaking
 from ..parse.corrections import corrections_of
 from ..parse.styles import parse_language
 from ..text.audience import Audience
-from .drawing import annotate  # noqa: F401
 from .publish import event_of, result_of
 from .results import ClockResult, Event, FrogsResult, LcdResult
 

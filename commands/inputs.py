@@ -59,13 +59,11 @@ def _refuse_other_kinds(name: str, command: str) -> None:
         # A name that a shell would take apart stays out of the command.
         word = name if re.fullmatch(r"[\w./]+|\w[\w./-]+", name) else _("FILE")
         # PowerShell has no <, and both of Windows' shells have `type`.
-        piping = (
-            "type {1} | tokivision {0} -" if sys.platform == "win32" else "tokivision {} - < {}"
-        )
+        reader = f"tokivision {command} -"
         raise BadInputError(
             "{name}: text, not a picture. To solve a puzzle that is typed in it, use `{command}`.",
             name=name,
-            command=piping.format(command, word),
+            command=f"type {word} | {reader}" if sys.platform == "win32" else f"{reader} < {word}",
         )
 
 

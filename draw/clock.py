@@ -27,7 +27,7 @@ _QUIET = 0.7
 _FIRST_WIDTH = 2.2
 _LAST_WIDTH = 1.4
 # An arrow meets a disc this many disc radii to one side of its middle.
-_ASIDE = 0.3
+_ASIDE = 0.22
 
 
 def guide_marks(
@@ -133,7 +133,7 @@ def _arrows(verdict: ClockVerdict, floor: DrawnFloor, stepping: bool) -> Iterato
         return
     for step, slot in enumerate(order[1:], 1):
         width = _FIRST_WIDTH + (_LAST_WIDTH - _FIRST_WIDTH) * step / (len(order) - 1)
-        yield Arrow(slot, Role.STEP, _curve(verdict, floor, step, 1.2), width * floor.unit / 100)
+        yield Arrow(slot, Role.STEP, _curve(verdict, floor, step, 1.05), width * floor.unit / 100)
 
 
 def _bright_curve(verdict: ClockVerdict, floor: DrawnFloor) -> tuple[Point, ...]:
@@ -167,7 +167,7 @@ def _curve(
     if source is None:
         start, bow = 0.15 * end, 0.6 * end
     else:
-        start = edge(source, target, before, 1.2)
+        start = edge(source, target, before, 1.05)
         bow = (start + end) / 2 * (1 - 0.5 / (1 + abs(end - start) ** 2))
     shares = [point / 23 for point in range(24)]
     return tuple(

@@ -73,7 +73,7 @@ def test_labels_that_the_terminal_cannot_show_are_escaped():
 
 def test_version_help_and_completion():
     assert run("--version").stdout == f"tokivision {tokivision.__version__}\n"
-    assert "tokivision solve 2 3 5" in run("--help").stdout
+    assert "tokivision 2 3 5" in run("--help").stdout
     asking = {
         "_TOKIVISION_COMPLETE": "complete_bash",
         "COMP_WORDS": "tokivision fr",

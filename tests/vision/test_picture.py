@@ -323,9 +323,7 @@ def test_without_a_heic_decoder_only_heic_is_lost(monkeypatch):
         ("win32", "x86", "3.12", False),
     ],
 )
-def test_the_heic_decoder_is_asked_for_only_where_it_has_a_wheel(
-    system, machine, version, has_wheel
-):
+def test_pillow_heif_is_asked_for_only_where_it_has_a_wheel(system, machine, version, has_wheel):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     markers = {needed.name: needed.marker for needed in map(Requirement, project["dependencies"])}
     place = {"sys_platform": system, "platform_machine": machine, "python_version": version}
