@@ -25,6 +25,7 @@ from tokivision.game.follow import Snapshot
 from tokivision.game.game import Game
 from tokivision.solver.rules import Position
 from tokivision.sources import screen
+from tokivision.sources.blanks import blank_advice
 from tokivision.sources.frames import Frame
 from tokivision.sources.screen import Box
 from tokivision.vision.clock.reading import Ring
@@ -79,7 +80,7 @@ def test_the_screen_is_the_primary_monitor_unless_a_number_is_given(desktop):
 def test_where_the_game_cannot_be_seen_screenshots_are_offered(desktop, monkeypatch, session):
     monkeypatch.setenv("XDG_SESSION_TYPE", session)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-    advice = screen.capture_advice()
+    advice = blank_advice(screen.Screen(1))
     assert "tokivision watch steam" in advice
     assert ("borderless" in advice, "Wayland" in advice) == (session == "x11", session == "wayland")
     desktop.locked = True
