@@ -29,8 +29,8 @@ _PERMISSION_ATTEMPTS = 10
 # This many seconds pass between attempts.
 _PERMISSION_PAUSE = 3.0
 NO_DEVICE = N_(
-    "No capture device was found. Plug one in; `tokivision watch` also takes `screen`, a video or"
-    " a folder."
+    "No capture device was found. Plug one in or, for a game on this computer, run"
+    " `tokivision watch screen` or `tokivision watch steam`."
 )
 
 

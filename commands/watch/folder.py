@@ -12,7 +12,7 @@ from pathlib import Path
 import watchfiles
 
 from ...api.publish import result_of
-from ...api.results import ClockResult, Event, Status
+from ...api.results import ClockResult, Event, EventName, Status
 from ...errors import BadInputError, UnavailableError
 from ...game.picture import read_any_clock
 from ...game.verdicts import NoClock
@@ -78,7 +78,7 @@ def _solve(path: Path, frame: Frame, session: Session) -> None:
     session.show(frame, N_("No clock in this screenshot"))
 
 
-def _news(result: ClockResult) -> dict[str, str]:
+def _news(result: ClockResult) -> dict[EventName, str]:
     """Each event's message, by its name."""
     if result.status is Status.NOT_FOUND:
         return {"not_found": _("No clock was found.")}
