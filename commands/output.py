@@ -10,15 +10,15 @@ import typer
 
 from ..api.results import ClockResult, FrogsResult, LcdResult, Result
 from ..errors import BadInputError, TokivisionError
-from ..game.verdicts import ClockVerdict, Verdict
+from ..game.verdicts import Verdict
 from ..i18n import _
 from ..parse.arguments import CLIPBOARD, STANDARD_INPUT
 from ..parse.corrections import NO_CORRECTIONS, Corrections
 from ..parse.styles import SVG, WRITABLE_SUFFIXES, PictureOptions, Style
 from . import terminal
+from .batch.guest import told_to_batch
 from .files import check_writable, free_name, is_folder, numbered, save, solved_name
 from .inputs import Inputs
-from .signature import signed
 
 if TYPE_CHECKING:
     from ..vision.arrays import Image
@@ -108,8 +108,13 @@ class PictureWriter:
             return result
         if path.suffix.lower() != SVG and (notice := font_notice(getattr(verdict, "labels", ()))):
             terminal.warn_once(notice)
-        if self._corrections != NO_CORRECTIONS and isinstance(verdict, ClockVerdict):
-            path = self._told_to_batch(result.source, verdict, path, signed(data))
+        try:
+            if source := result.source:
+                told, named = self._corrections, bool(self._file)
+                path = told_to_batch(source, verdict, told, path, data, self._inputs, named=named)
+        except BadInputError as error:
+            terminal.warn("The picture was not saved. {cause}", cause=error)
+            return result
         if not self._write(path, data):
             return result
         if show and not open_in_viewer(path):
@@ -120,21 +125,6 @@ class PictureWriter:
         from ..vision import picture
 
         self._write(folder / f"{_as_file(source).stem}.{stage}.png", picture.encode(image, ".png"))
-
-    def _told_to_batch(
-        self, source: str | None, verdict: ClockVerdict, path: Path, data: bytes
-    ) -> Path:
-        """A batch learns of a correction that is written in its folder, and may move the copy."""
-        from .batch.entries import Amendment
-        from .batch.ledger import ledger_above
-
-        try:
-            if source and (ledger := ledger_above(path)):
-                amendment = Amendment.of(self._corrections, verdict.labels)
-                return ledger.amend(source, amendment, path, data)
-        except (OSError, BadInputError) as error:
-            terminal.warn("The batch could not be told of the correction: {cause}", cause=error)
-        return path
 
     def _new_name(self, source: Path) -> str:
         """The second shot.png of a command is treated as shot.2.png."""

@@ -1,33 +1,23 @@
-"""What is stored about one picture of a batch. It holds no path, so the folder can be published."""
+"""What a batch stores in its hidden folder. None of it holds a path outside the output folder.
 
-import hashlib
+There is an entry for each picture, and a correction for each picture's contents that has one.
+"""
+
 import json
-import os
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path, PureWindowsPath
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from ...parse.corrections import Corrections
 from ...parse.labels import find_slot, slot_labels
 from ..files import write_whole
-from .plan import place_of
+from . import HIDDEN_FOLDER
+from .migrations import Legacy, upgraded
+from .stamps import Stamp
 
-# The version of everything that is stored. tokivision 0.1 stored none, and 0.2 stored 2.
-FORMAT = 3
-# 0.1 wrote each copy just before its entry. FAT's times, and a copied folder's, are this far out.
-_SECONDS_OF_SLACK = 2
-
-
-class Stamp(NamedTuple):
-    """Enough to know a picture again, and to tell whether it has changed."""
-
-    place: str
-    """A digest of its absolute path."""
-    way: str
-    """A digest of its size and the way to it from the output folder, for when both have moved."""
-    content: str | None
-    """Its size and time. None where the file could not be reached."""
+# The version of everything that is stored. migrations.py reads the earlier ones.
+FORMAT = 4
+CORRECTION_SUFFIX = ".correction"
 
 
 @dataclass(frozen=True)
@@ -57,90 +47,62 @@ class Amendment:
         return Corrections(digits, self.count, hand, self.as_read)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
     stamp: Stamp
     copy: str
     """The annotated copy's path inside the output folder."""
     digest: str | None = None
-    """The copy's digest as it was written. A file with any other is not ours to replace."""
-    amendment: Amendment | None = None
+    """The copy's digest as it was written. None where the picture has no copy."""
     recipe: str | None = None
-    """The version and the options that made `record`. None where it must be made again."""
+    """The version, the options and the correction that made the copy and `record`."""
     record: str = ""
-    """The result's JSON, with no `source` or `image`."""
+    """The result's JSON, with no `source` or `image`. Empty where it must be made again."""
     message: str = ""
     """Its message in the player's language."""
-
-    def write(self, file: Path) -> None:
-        write_whole(file, json.dumps({"format": FORMAT} | asdict(self)).encode())
-
-
-def stamp_of(source: str, out: Path) -> Stamp:
-    place, size, modified = place_of(Path(source)), None, None
-    with suppress(OSError):
-        status = Path(source).stat()
-        size, modified = status.st_size, status.st_mtime_ns
-    return _stamp(place, _way(out.resolve(), place), size, modified)
+    remedy: tuple[str, ...] = ()
+    """As in `Annotated`."""
+    legacy: Legacy | None = None
+    """What an earlier release knew of the picture, until the picture is seen again."""
 
 
-def _stamp(place: str, from_out: str, size: int | None, modified: int | None) -> Stamp:
-    content = None if size is None else f"{size} {modified}"
-    return Stamp(digest_of(os.path.normcase(place)), digest_of(f"{size} {from_out}"), content)
+def write_stored(file: Path, fields: dict[str, Any]) -> None:
+    write_whole(file, json.dumps({"format": FORMAT} | fields).encode())
 
 
-def digest_of(data: bytes | str) -> str:
-    data = data.encode(errors="surrogatepass") if isinstance(data, str) else data
-    return hashlib.sha256(data).hexdigest()
-
-
-def file_digest(path: Path) -> str | None:
-    try:
-        return digest_of(path.read_bytes()) if path.is_file() else None
-    except OSError:
-        return None
+def write_entry(file: Path, entry: Entry) -> None:
+    write_stored(file, asdict(entry))
 
 
 def read_entry(file: Path) -> Entry | None:
     """None for a file that is damaged, or of a later format. An earlier format is rewritten."""
     try:
-        match json.loads(file.read_bytes()):
-            case {"format": 3, "stamp": stamp, "amendment": told, **rest}:
-                entry = Entry(Stamp(*stamp), amendment=told and Amendment(**told), **rest)
-            case {"format": 2, "stamp": stamp, "amendment": told, "copy": copy, "digest": digest}:
-                # Its preview may show a picture with no puzzle.
-                file.with_suffix(".jpg").unlink(missing_ok=True)
-                entry = Entry(_stamp(**stamp), copy, digest, told and Amendment(**told))
-                entry.write(file)
-            case [str(stamp), {"image": str()} as record]:
-                entry = _from_first_format(file, stamp, record)
-                entry.write(file)
-            case [_, {"image": _}]:
-                return file.unlink()
-            case _:
-                return None
+        stored = json.loads(file.read_bytes())
+        if earlier := upgraded(file, stored):
+            stamp, copy, digest, legacy = earlier
+            write_entry(file, entry := Entry(stamp, copy, digest, legacy=legacy))
+        elif stored.pop("format") == FORMAT:
+            legacy = stored.pop("legacy")
+            entry = Entry(Stamp(*stored.pop("stamp")), legacy=legacy and Legacy(*legacy), **stored)
+        else:
+            return None
         # The folder may have come from someone else.
         copy = PureWindowsPath(f"x/{entry.copy}")
         return None if ".." in copy.parts or Path(entry.copy).anchor else entry
-    except (OSError, ValueError, TypeError, LookupError):
+    except (OSError, ValueError, TypeError, LookupError, AttributeError):
         return None
 
 
-def _from_first_format(file: Path, stamp: str, record: dict[str, Any]) -> Entry:
-    """The file is named by a digest of the copy's path, with which the record's `image` ends."""
-    _version, size, modified, place = stamp.split(" ", 3)
-    parts = Path(record["image"]).parts
-    at = [digest_of(str(Path(*parts[at:])))[:32] for at in range(len(parts))].index(file.name)
-    out_as_typed, copy = Path(*parts[:at]), Path(*parts[at:])
-    digest = file_digest(path := file.parents[1] / copy)
-    if digest and path.stat().st_mtime > file.stat().st_mtime + _SECONDS_OF_SLACK:
-        digest = None
-    from_out = _way(out_as_typed, record["source"])
-    return Entry(_stamp(place, from_out, int(size), int(modified)), copy.as_posix(), digest)
+def write_amendment(out: Path, content: str, amendment: Amendment) -> None:
+    write_stored(_amendment_file(out, content), {"amendment": asdict(amendment)})
 
 
-def _way(start: Path, end: str) -> str:
+def read_amendment(out: Path, content: str) -> Amendment | None:
     try:
-        return Path(os.path.relpath(end, start)).as_posix()
-    except ValueError:  # They are on two Windows drives.
-        return end
+        return Amendment(**json.loads(_amendment_file(out, content).read_bytes())["amendment"])
+    except (FileNotFoundError, ValueError, TypeError, LookupError):
+        return None
+
+
+def _amendment_file(out: Path, content: str) -> Path:
+    return out / HIDDEN_FOLDER / f"{content}{CORRECTION_SUFFIX}"

@@ -1,5 +1,6 @@
 """What a worker does with one picture. It writes nothing: the ledger decides where files go."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -7,18 +8,21 @@ from typing import NamedTuple
 from ... import __version__
 from ...api.publish import result_of
 from ...api.results import ClockResult, Result, Status
-from ...draw.annotation import annotated
+from ...draw.annotation import annotation_of
 from ...errors import TokivisionError
 from ...game.clock import ClockOptions
 from ...game.picture import decide_any_picture
-from ...i18n import ENGLISH, _, speaking
-from ...parse.corrections import NO_CORRECTIONS
-from ...parse.styles import Style
+from ...game.verdicts import BoardInDoubt, ClockVerdict, Verdict
+from ...i18n import _, speaking
+from ...parse.corrections import NO_CORRECTIONS, Corrections
+from ...parse.styles import PictureOptions, Style
 from ...text.audience import Audience
 from ...vision import picture
 from ...vision.geometry import shrink
-from .entries import Amendment, Stamp
+from .cards import OUT, PICTURE
+from .entries import Amendment
 from .plan import Job
+from .stamps import Stamp
 
 # Browsers do not show these, so the preview has to stand in for the copy.
 UNSHOWN = (".tif", ".tiff")
@@ -32,11 +36,9 @@ _PREVIEW_QUALITY = 75
 class Recipe(NamedTuple):
     """The command's options. A picture that was done in another way is done again."""
 
-    style: Style = Style.FULL
-    labels: str | None = None
-    shortest: bool = False
-    crop: bool = False
-    language: str = ENGLISH
+    pictures: PictureOptions
+    shortest: bool
+    language: str
     version: str = __version__
 
 
@@ -52,11 +54,13 @@ class Task(NamedTuple):
 
 
 class Annotated(NamedTuple):
-    """A result, with the bytes of its annotated copy and of that copy's JPEG preview."""
+    """A result, with the bytes of its annotated copy and of a JPEG preview."""
 
     result: Result
     copy: bytes | None = None
     preview: bytes | None = None
+    remedy: tuple[str, ...] = ()
+    """The words of a command that settles a doubt, with PICTURE and OUT in place of the paths."""
 
 
 def annotate_file(recipe: Recipe, task: Task) -> Annotated:
@@ -78,14 +82,44 @@ def failure(source: str, cause: str) -> Result:
 
 
 def _annotate(recipe: Recipe, job: Job, amendment: Amendment | None) -> Annotated:
-    image, suffix = picture.load(job.source), Path(job.copy).suffix.lower()
-    corrections = amendment.corrections(recipe.labels) if amendment else NO_CORRECTIONS
-    options = ClockOptions(labels=recipe.labels, shortest=recipe.shortest)
+    image, suffix, look = picture.load(job.source), Path(job.copy).suffix.lower(), recipe.pictures
+    corrections = amendment.corrections(look.labels) if amendment else NO_CORRECTIONS
+    options = ClockOptions(labels=look.labels, shortest=recipe.shortest)
     verdict = decide_any_picture(image, corrections, options)
     # With no name in its message, the result holds however a later run spells the path.
     result = replace(result_of(verdict, Audience.COMMAND), source=job.source)
-    if (drawn := annotated(verdict, image, recipe.style, crop=recipe.crop)) is None:
+    if not (drawn := annotation_of(verdict, image, look)):
         return Annotated(result)
-    small = shrink(drawn, _STAND_IN_SIDE if suffix in UNSHOWN else _PREVIEW_SIDE)[0]
+    shown, remedy = drawn, ()
+    if result.status is Status.UNSURE:
+        remedy = tuple(_remedy(verdict, corrections, look))
+        # To settle a doubt, the player must see the puzzle itself, close up and with its labels.
+        close_up = PictureOptions(Style.FULL, theme=look.theme, crop=True)
+        shown = annotation_of(verdict, image, close_up) or drawn
+    small = shrink(shown.pixels, _STAND_IN_SIDE if suffix in UNSHOWN else _PREVIEW_SIDE)[0]
     preview = picture.encode(small, ".jpg", _PREVIEW_QUALITY)
-    return Annotated(result, picture.encode(drawn, suffix), preview)
+    return Annotated(result, drawn.file(suffix), preview, remedy)
+
+
+def _remedy(verdict: Verdict, told: Corrections, look: PictureOptions) -> Iterator[str]:
+    """It holds the best guesses. A new correction replaces the last, so it holds that one too."""
+    if isinstance(verdict, BoardInDoubt):
+        yield from ("tokivision", "frogs", verdict.board)
+    if not (isinstance(verdict, ClockVerdict) and (reading := verdict.reading)):
+        return
+    if not (reading.rival_counts or (reading.is_placed and verdict.doubtful)):
+        return
+    yield from ("tokivision", "solve", PICTURE)
+    if told.count or reading.rival_counts:
+        yield from ("--count", str(reading.ring.count))
+    digits = {label: digit or "cleared" for label, digit in told.digits}
+    for slot in verdict.doubtful if reading.is_placed else ():
+        guess = verdict.best_guesses.get(slot, _("DIGIT"))
+        digits[verdict.labels[slot]] = guess or "cleared"
+    for label, digit in digits.items():
+        yield from ("--set", f"{label}={digit}")
+    if look.labels and look.shows_labels:
+        yield from ("--labels", look.labels)
+    if look.crop:
+        yield "--crop"
+    yield from ("--out", OUT)

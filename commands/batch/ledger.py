@@ -1,206 +1,290 @@
 """The output folder: which picture each file in it was written for, and the results so far.
 
-It replaces or deletes a file only if that is, byte for byte, what it wrote for one picture.
+It replaces or deletes only a file that tokivision wrote and nobody has changed. A picture's old
+files go before its entry changes, and the new ones come after. So whenever a run is killed, every
+copy and preview in the folder has an entry, and a later run can remove it.
 """
 
 import json
 import os
 import uuid
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
 
-from ...api.results import Result, Status
+import filelock
+
+from ...api.results import Status
+from ...errors import BadInputError
 from ...i18n import _, cause_of
-from ..files import solved_name, write_whole
-from .entries import FORMAT, Amendment, Entry, Stamp, digest_of, file_digest, read_entry, stamp_of
+from .. import patterns
+from ..files import SOLVED_MARK, free_name, write_whole
+from ..signature import is_signed, signed
+from . import HIDDEN_FOLDER
+from .cards import Card, card_of
+from .entries import (
+    CORRECTION_SUFFIX,
+    Amendment,
+    Entry,
+    read_amendment,
+    read_entry,
+    write_amendment,
+    write_entry,
+)
 from .job import Annotated, Task
-from .plan import PREVIEW_MARK, Job, possible_copies
+from .plan import PREVIEW_MARK, Job, copy_name
+from .stamps import Stamp, digest_of, file_digest, stamp_of
 
-_FOLDER = ".tokivision"
 # The cause may lie outside the picture, and be gone by the next run.
 _TRIED_AGAIN = (Status.BAD_INPUT, Status.UNAVAILABLE)
 
 
-class Card(NamedTuple):
-    """A result as this run shows it. Its two files are given from the output folder."""
-
-    status: Status
-    record: str
-    message: str
-    copy: str | None = None
-    preview: str | None = None
-
-
-def card_of(result: Result) -> Card:
-    return Card(result.status, json.dumps(result.to_dict()), result.message)
+@contextmanager
+def opened(out: Path) -> Iterator["Ledger"]:
+    """One process at a time. The system lets go of the lock if that process is killed."""
+    (out / HIDDEN_FOLDER).mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(out / HIDDEN_FOLDER / "folder.lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise BadInputError(
+            "A batch is already writing in {out}. Try again when it has finished.", out=out
+        ) from None
+    with held:
+        yield Ledger(out)
 
 
 class Ledger:
     """Keeps an entry for each picture in a hidden folder, so that a stopped run goes on."""
 
     def __init__(self, out: Path) -> None:
-        self.out, self._folder = out, out / _FOLDER
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self.out, self._folder = out, out / HIDDEN_FOLDER
         files = (file for file in sorted(self._folder.iterdir()) if not file.suffix)
         self._entries = {file.name: entry for file in files if (entry := read_entry(file))}
-        self._claims = Counter((each.copy, each.digest) for each in self._entries.values())
-        self._names: dict[str, list[str]] = defaultdict(list)
+        self._claimants: dict[str, set[str]] = defaultdict(set)
         for name, entry in self._entries.items():
-            self._names[entry.stamp.place].append(name)
-            self._names[entry.stamp.way].append(name)
-        self._found: set[str] = set()
+            self._claimants[entry.copy.casefold()].add(name)
 
-    def find(self, job: Job) -> Task:
-        """Other arguments may have mirrored it into other folders, each with its own entry."""
-        stamp, folder = stamp_of(job.source, self.out), Path(job.copy).parent
-        known = self._known(stamp)
-        here = (name for name, entry in known.items() if Path(entry.copy).parent == folder)
-        self._found.add(name := next(here, uuid.uuid4().hex))
-        told = (each.amendment for each in known.values() if each.stamp.content == stamp.content)
-        return Task(job, stamp, name, next(filter(None, told), None))
+    def find(self, jobs: Sequence[Job]) -> list[Task]:
+        """Pair each picture with its entry and its correction, whatever it was called before."""
+        contents = {each.stamp.status: each.stamp.content for each in self._entries.values()}
+        stamps = [stamp_of(job.source, self.out, contents) for job in jobs]
+        self._recognise_legacies(jobs, stamps)
+        names: dict[int, str] = {}
+        free = dict(self._entries)
+        for field in ("place", "way", "file", "namesake"):
+            by_key = defaultdict(list)
+            for name, entry in free.items():
+                by_key[getattr(entry.stamp, field)].append(name)
+            for at, stamp in enumerate(stamps):
+                if at not in names and (key := getattr(stamp, field)) and by_key[key]:
+                    names[at] = by_key[key].pop()
+                    del free[names[at]]
+        tasks = []
+        for at, (job, stamp) in enumerate(zip(jobs, stamps, strict=True)):
+            amendment = read_amendment(self.out, stamp.content) if stamp.content else None
+            tasks.append(Task(job, stamp, names.get(at) or uuid.uuid4().hex, amendment))
+        return tasks
+
+    def prune(self, tasks: Sequence[Task]) -> int:
+        """Remove all that is kept for every picture but these. Returns how many there were."""
+        strays = self._entries.keys() - {task.name for task in tasks}
+        count = len(strays - self._duplicates(tasks))
+        for name in strays:
+            self._forget(name)
+        contents = {each.stamp.content for each in (*tasks, *self._entries.values())}
+        for file in self._folder.glob(f"*{CORRECTION_SUFFIX}"):
+            if file.stem not in contents:
+                file.unlink()
+        return count
+
+    def tidy(self, tasks: Sequence[Task]) -> None:
+        """Leave one copy of each of these pictures, under the name that this run gives it."""
+        self._remove_litter()
+        for name in self._duplicates(tasks):
+            self._forget(name)
+        for job, stamp, name, _amendment in tasks:
+            if not (entry := self._entries.get(name)):
+                continue
+            if entry.stamp != stamp and stamp.content and entry.stamp.content == stamp.content:
+                self._store(name, entry := replace(entry, stamp=stamp))
+            copy = self._free_copy(name, job, Path(entry.copy).suffix)
+            if copy != entry.copy and self._is_intact(entry):
+                # Where it cannot be written it is missing, so it is done again and the cause told.
+                with suppress(OSError):
+                    data = (self.out / entry.copy).read_bytes()
+                    self._replace_copy(name, replace(entry, copy=copy), data)
+
+    def reopen(self, tasks: Sequence[Task]) -> None:
+        """Mark these as still to do, for this run or, if it is stopped, for the next."""
+        for task in tasks:
+            if (entry := self._entries.get(task.name)) and entry.record:
+                self._store(task.name, replace(entry, record=""))
 
     def finished(self, task: Task, recipe: str) -> Card | None:
-        """Its card, if a run did this very file in this very way, and what it wrote is there."""
+        """Its card, if a run did this very picture in this very way, and what it wrote is there."""
         entry = self._entries.get(task.name)
-        if not entry or (entry.recipe, entry.stamp.content) != (recipe, task.stamp.content):
+        if not (entry and entry.record and _is_current(entry, task, recipe)):
             return None
         is_whole = self._is_intact(entry) and (self.out / _preview(task.name)).is_file()
         return self._card(task) if is_whole or not entry.digest else None
 
     def keep(self, task: Task, recipe: str, annotated: Annotated) -> Card:
-        job, stamp, name, amendment = task
-        result, copy, preview = annotated
-        old = self._entries.get(name) or Entry(stamp, job.copy)
-        entry = Entry(stamp, old.copy, old.digest, amendment)
-        if copy and preview:
-            try:
-                entry.copy, entry.digest = self._write_copy(old, job.source, copy), digest_of(copy)
-                write_whole(self.out / _preview(name), preview)
-            except OSError as error:
-                path = self.out / entry.copy
-                message = _("Could not write {path}: {cause}.", path=path, cause=cause_of(error))
-                result = replace(result, status=Status.BAD_INPUT, message=message)
-        elif result.status not in _TRIED_AGAIN or stamp.content not in (None, old.stamp.content):
-            self._remove_files(name, old)
-            entry.digest = None
-        if result.status not in _TRIED_AGAIN:
-            entry.recipe, entry.message = recipe, result.message
-            entry.record = json.dumps(replace(result, source=None).to_dict())
-        self._store(name, entry)
-        return self._card(task) if entry.recipe else card_of(result)
-
-    def prune(self, tasks: Iterable[Task]) -> int:
-        """Remove what was written for every picture but these. Returns how many there were."""
-        keys = (key for each in tasks for key in (each.stamp.place, each.stamp.way))
-        strays = self._entries.keys() - {name for key in keys for name in self._names[key]}
-        for name in strays:
-            self._remove_files(name, entry := self._entries.pop(name))
-            self._claims[entry.copy, entry.digest] -= 1
-            (self._folder / name).unlink()
-        return len(strays)
-
-    def amend(self, source: str, amendment: Amendment, path: Path, data: bytes) -> Path:
-        """Have the next run read a picture with the corrections that `solve` was given.
-
-        `solve` is about to write `data` at `path`. Unless the player chose that name, it is sent
-        to the picture's own copy.
-        """
-        stamp, typed = stamp_of(source, self.out), path.resolve()
-        known = self._known(stamp)
-        names = sorted(known, key=lambda name: self.out / known[name].copy != typed)
-        for name in names:
-            old = known[name]
-            entry = Entry(stamp, old.copy, old.digest, amendment)
-            if self.out / old.copy == typed:
-                entry.digest = digest_of(data)
-            elif name == names[0] and path.name == solved_name(Path(source)):
-                entry.copy, entry.digest = self._write_copy(old, source, data), digest_of(data)
-                path = path.parent / os.path.relpath(self.out / entry.copy, typed.parent)
-            self._store(name, entry)
-        return path
-
-    def write_reports(
-        self, reports: dict[str, bytes], recognised: Callable[[Path], Iterable[str]]
-    ) -> list[Path]:
-        """Each takes its own name or, past a file that is not ours, NAME.2.EXT and so on.
-
-        With no list of the last reports, as 0.1 kept none, `recognised` names those that are ours.
-        """
-        listing = self._folder / "reports.json"
+        job, stamp, name, _amendment = task
+        result, data, preview, remedy = annotated
+        if result.status in _TRIED_AGAIN:
+            old = self._entries.get(name)
+            if old and not _is_current(old, task, recipe):
+                self._remove(_preview(name))
+                self._replace_copy(name, replace(old, digest=None, record=""), None)
+            return card_of(result, job.public)
+        record = json.dumps(replace(result, source=None).to_dict())
+        made_by = _with_amendment(recipe, task)
+        entry = Entry(stamp, job.copy, None, made_by, record, result.message, remedy)
         try:
-            ours = set(dict(json.loads(listing.read_bytes())["reports"]).values())
-        except (OSError, ValueError, TypeError, LookupError):
-            ours = {file_digest(self.out / name) for name in recognised(self.out)}
-        paths, digests = [], {}
-        for name, data in reports.items():
-            names = chain([name], (name.replace(".", f".{number}.") for number in count(2)))
-            paths.append(self.out / self._first_free(names, {*ours, digest_of(data)}))
-            # Both are ours, whenever the run is killed.
-            digests |= {name: digest_of(data), f"{name} before": file_digest(paths[-1])}
-        write_whole(listing, json.dumps({"format": FORMAT, "reports": digests}).encode())
-        for path, data in zip(paths, reports.values(), strict=True):
-            write_whole(path, data)
-        return paths
+            self._remove(_preview(name))
+            if data and preview:
+                copy = self._free_copy(name, job, Path(job.copy).suffix)
+                entry = replace(entry, copy=copy, digest=digest_of(data := signed(data)))
+                self._replace_copy(name, entry, data)
+                write_whole(self.out / _preview(name), preview)
+            else:
+                self._replace_copy(name, entry, None)
+        except OSError as error:
+            message = _("Could not write {path}: {cause}.", path=entry.copy, cause=cause_of(error))
+            return card_of(replace(result, status=Status.BAD_INPUT, message=message), job.public)
+        return self._card(task)
 
-    def _known(self, stamp: Stamp) -> dict[str, Entry]:
-        names = self._names.get(stamp.place, []) + self._names.get(stamp.way, [])
-        return {name: self._entries[name] for name in names if name not in self._found}
+    def adopt(self, source: str, copy: str, data: bytes, *, may_move: bool) -> str:
+        """Take what `solve` drew as the picture's one copy, until a run draws it again.
 
-    def _card(self, task: Task) -> Card:
-        entry = self._entries[task.name]
-        files = (entry.copy, _preview(task.name)) if entry.digest else (None, None)
-        paths = {"source": task.job.source, "image": files[0] and str(self.out / files[0])}
-        record = json.loads(entry.record) | paths
-        return Card(Status(record["status"]), json.dumps(record), entry.message, *files)
-
-    def _store(self, name: str, entry: Entry) -> None:
-        if old := self._entries.get(name):
-            self._claims[old.copy, old.digest] -= 1
-        self._claims[entry.copy, entry.digest] += 1
-        self._entries[name] = entry
-        entry.write(self._folder / name)
-
-    def _write_copy(self, old: Entry, source: str, data: bytes) -> str:
-        others = possible_copies(Path(old.copy).with_name(Path(source).name))
-        is_own = self._is_own(old)
-        copy = (
-            old.copy if is_own else self._first_free(chain([old.copy], others), {digest_of(data)})
-        )
-        write_whole(self.out / copy, data)
+        Returns its name: `copy` or, if it `may_move`, the one that the picture already has.
+        """
+        (task,) = self.find([Job(source, source, copy)])
+        if may_move:
+            old = self._entries.get(task.name)
+            job = task.job._replace(copy=old.copy if old else copy)
+            copy = self._free_copy(task.name, job, Path(copy).suffix)
+        self._replace_copy(task.name, Entry(task.stamp, copy, digest_of(data)), data)
         return copy
 
-    def _first_free(self, names: Iterable[str], digests: Collection[str | None]) -> str:
-        """The first name that holds nothing, or a file with one of these digests."""
-        return next(
-            name
-            for name in names
-            if not os.path.lexists(self.out / name)
-            or (file_digest(self.out / name) or "") in digests
+    def strangers(self) -> list[Path]:
+        """The annotated pictures in the folder that are no picture's copy, such as edited ones."""
+        ours = {self.out / each.copy for each in self._entries.values() if each.digest}
+        files = (folder / name for folder, names in patterns.walk(self.out) for name in names)
+        return [file for file in files if file.stem.endswith(SOLVED_MARK) and file not in ours]
+
+    def _recognise_legacies(self, jobs: Sequence[Job], stamps: Sequence[Stamp]) -> None:
+        """Give an earlier release's entries, and their corrections, their pictures' contents."""
+        by_size = defaultdict(list)
+        for name, entry in self._entries.items():
+            if entry.legacy:
+                by_size[entry.legacy.size].append(name)
+        for job, stamp in zip(jobs, stamps, strict=True):
+            if not (by_size and stamp.content):
+                continue
+            for name in by_size.get((picture := Path(job.source)).stat().st_size, ()):
+                entry = self._entries[name]
+                is_in_place = entry.stamp.place == stamp.place or entry.stamp.way == stamp.way
+                legacy = entry.legacy
+                if legacy and legacy.is_of(picture, is_in_place=is_in_place, copy=entry.copy):
+                    if legacy.amendment and not read_amendment(self.out, stamp.content):
+                        write_amendment(self.out, stamp.content, Amendment(**legacy.amendment))
+                    self._store(name, replace(entry, stamp=stamp, legacy=None))
+
+    def _duplicates(self, tasks: Sequence[Task]) -> set[str]:
+        """Further entries for these files. Another file with the same contents keeps its own."""
+        keys = {key for task in tasks for key in _keys_of_the_file(task.stamp)}
+        others = self._entries.keys() - {task.name for task in tasks}
+        return {name for name in others if keys & _keys_of_the_file(self._entries[name].stamp)}
+
+    def _card(self, task: Task) -> Card:
+        entry, job = self._entries[task.name], task.job
+        files = (entry.copy, _preview(task.name)) if entry.digest else (None, None)
+        status = Status(json.loads(entry.record)["status"])
+        return Card(
+            status, job.source, job.public, entry.record, entry.message, entry.remedy, *files
         )
 
-    def _remove_files(self, name: str, entry: Entry) -> None:
-        for file in [_preview(name), *[entry.copy] * self._is_own(entry)]:
-            with suppress(OSError):
-                (self.out / file).unlink()
-                for folder in Path(file).parents[:-1]:
-                    (self.out / folder).rmdir()
+    def _store(self, name: str, entry: Entry) -> None:
+        write_entry(self._folder / name, entry)
+        self._entries[name] = entry
+        self._claimants[entry.copy.casefold()].add(name)
+
+    def _replace_copy(self, name: str, entry: Entry, data: bytes | None) -> None:
+        self._remove_copy(name)
+        self._store(name, entry)
+        if data:
+            write_whole(self.out / entry.copy, data)
+
+    def _forget(self, name: str) -> None:
+        self._remove(_preview(name))
+        self._remove_copy(name)
+        (self._folder / name).unlink()
+        del self._entries[name]
+
+    def _remove_copy(self, name: str) -> None:
+        entry = self._entries.get(name)
+        if entry and entry.digest and not self._is_taken(entry.copy, name):
+            self._remove(entry.copy)
+
+    def _remove(self, file: str) -> None:
+        """With the folders that it leaves empty."""
+        with suppress(FileNotFoundError, NotADirectoryError):
+            (self.out / file).unlink()
+        with suppress(OSError):
+            for folder in Path(file).parents[:-1]:
+                (self.out / folder).rmdir()
+
+    def _remove_litter(self) -> None:
+        """The half-written files of a run that was killed, and previews whose entries are lost."""
+        previews = self.out / Path(_preview("")).parent
+        folders = {(self.out / each.copy).parent for each in self._entries.values()}
+        for folder in {self.out, self._folder, previews, *folders}:
+            for file in folder.glob(".tokivision-*.part"):
+                file.unlink(missing_ok=True)
+        for file in self.out.glob(_preview("[0-9a-f]" * 32)):
+            if file.name.partition(".")[0] not in self._entries:
+                file.unlink()
+
+    def _free_copy(self, name: str, job: Job, suffix: str) -> str:
+        wanted = Path(job.copy).with_suffix(suffix)
+        picture = wanted.with_name(Path(job.source).name)
+        return free_name(
+            lambda number: wanted.as_posix() if number == 1 else copy_name(picture, suffix, number),
+            lambda copy: self._is_taken(copy, name),
+        )
+
+    def _is_taken(self, copy: str, name: str) -> bool:
+        """Whether a file of the player's is there, or the copy of another picture than this."""
+        if not os.path.lexists(path := self.out / copy):
+            return False
+        if not (digest := file_digest(path)):
+            return True
+        owners = {
+            each
+            for each in self._claimants[copy.casefold()]
+            if (entry := self._entries.get(each))
+            and (entry.copy.casefold(), entry.digest) == (copy.casefold(), digest)
+        }
+        return owners != {name} if owners else not is_signed(path)
 
     def _is_intact(self, entry: Entry) -> bool:
         return entry.digest is not None and file_digest(self.out / entry.copy) == entry.digest
 
-    def _is_own(self, entry: Entry) -> bool:
-        """Two pictures of one name share a copy for as long as it comes out alike."""
-        return self._claims[entry.copy, entry.digest] == 1 and self._is_intact(entry)
+
+def _is_current(entry: Entry, task: Task, recipe: str) -> bool:
+    made_by = _with_amendment(recipe, task)
+    return (entry.recipe, entry.stamp.content) == (made_by, task.stamp.content)
 
 
-def ledger_above(path: Path) -> Ledger | None:
-    """That of the batch whose output folder holds `path`, if there is one."""
-    return next((Ledger(out) for out in path.resolve().parents if (out / _FOLDER).is_dir()), None)
+def _with_amendment(recipe: str, task: Task) -> str:
+    return f"{recipe} {task.amendment}"
+
+
+def _keys_of_the_file(stamp: Stamp) -> set[str]:
+    return set(filter(None, (stamp.place, stamp.way, stamp.file)))
 
 
 def _preview(name: str) -> str:

@@ -1,6 +1,7 @@
 """Worker processes that hold one task each, so that a worker's death costs only that task.
 
-The standard library's pools give up on every task, or wait for ever, when one worker dies.
+The standard library's pools give up on every task, or wait for ever, when one worker dies. So does
+Pebble's, if the worker is killed while it sends a picture: its workers share one pipe and one lock.
 """
 
 import multiprocessing

@@ -17,8 +17,9 @@ import tokivision
 from samples import calculator, clock
 from support import COMMAND, run
 from tokivision.commands.batch import command
-from tokivision.commands.batch.job import Recipe, annotate_file
+from tokivision.commands.batch.job import annotate_file
 from tokivision.errors import BadInputError
+from tokivision.parse.styles import PictureOptions
 from tokivision.vision import picture
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
@@ -36,7 +37,7 @@ def written(out="out"):
 def batch(path, out="out", *, force=False):
     """In this process, which saves a start-up. The exit code."""
     with patch.dict(os.environ):
-        return command.batch([path], Path(out), Recipe(), jobs=1, force=force, as_json=False)
+        return command.run_batch([path], Path(out), PictureOptions(), jobs=1, force=force)
 
 
 def test_a_mixed_folder(clocks):
@@ -85,7 +86,8 @@ def test_a_second_run_does_only_what_changed_and_reports_everything(clocks):
     assert again.returncode == 2
     assert again.stdout.splitlines()[-1].startswith("4 pictures: 3 solved, 1 bad input.")
     assert f"same.jpg: {' '.join(records['same.jpg']['labels'])}\n" in again.stdout
-    assert records["same.jpg"]["source"] == str(Path("in/same.jpg").resolve())
+    assert records["same.jpg"]["source"] == str(Path("in/same.jpg"))
+    assert again.stdout.startswith(str(Path("in/same.jpg").resolve()))
     assert records["changed.jpg"]["digits"] == list(clocks[1].digits)
     assert {name: time == before[name] for name, time in after.items()} == {
         "same.solved.jpg": True,
@@ -120,6 +122,27 @@ def test_ctrl_c_leaves_whole_files_and_the_next_run_goes_on(clocks):
 
     assert len(by_name(run(*arguments).stdout)) == len(stored()) == len(written()) == 16
     assert all(written()[name] == before[name] for name in finished)
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_second_batch_is_refused_until_the_first_has_ended_or_is_killed(clocks):
+    save("in/0.jpg", clocks[0].image)
+    for number in range(1, 6):
+        shutil.copy("in/0.jpg", f"in/{number}.jpg")
+    arguments = ["batch", "in", "--out", "out", "--jobs", "1", "--no-crop"]
+    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE) as first:
+        first.stdout.readline()
+        first.send_signal(signal.SIGSTOP)
+        try:
+            with pytest.raises(BadInputError, match="A batch is already writing in out"):
+                batch("in")
+        finally:
+            first.kill()
+        # The pipe ends only when the worker, which shares it, has gone too.
+        first.communicate(timeout=60)
+    assert run(*arguments[:-1], "--crop", "--prune").returncode == 0
+    assert len(written()) == len(list(Path("out/previews").iterdir())) == 6
 
 
 @pytest.mark.slow
@@ -178,15 +201,18 @@ def test_a_copy_that_cannot_be_written_fails_but_keeps_its_answer(clocks):
     [
         ("*.jpg", "out", "*.jpg: no such file"),
         ("notes.txt", "out", "No pictures in notes.txt"),
+        ("", "out", "no such file"),
+        ("game.mp4", "out", "game.mp4 is a video. Give it to `tokivision watch`."),
         ("a.png", "notes.txt", "Could not write in notes.txt"),
     ],
 )
 def test_a_run_that_cannot_start_says_why_and_writes_nothing(path, out, cause):
     Path("notes.txt").touch()
     Path("a.png").touch()
+    Path("game.mp4").touch()
     with pytest.raises(BadInputError, match=re.escape(cause)):
         batch(path, out)
-    assert sorted(os.listdir()) == ["a.png", "notes.txt"]  # noqa: PTH208
+    assert sorted(os.listdir()) == ["a.png", "game.mp4", "notes.txt"]  # noqa: PTH208
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a file name that is not UTF-8")

@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import tempfile
-from contextlib import chdir, suppress
+from contextlib import chdir, nullcontext, suppress
 from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
@@ -19,23 +20,31 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tokivision
+from samples import calculator
 from support import HEIC, ROOT, run
 from tokivision.api.results import ClockResult, Status
-from tokivision.commands.batch import command, job, ledger
-from tokivision.commands.batch.job import Annotated, Recipe
+from tokivision.commands.batch import cards, command, job, ledger, reports
+from tokivision.commands.batch.job import Annotated
 from tokivision.commands.files import write_whole
-from tokivision.parse.styles import Style
+from tokivision.errors import BadInputError
+from tokivision.parse.styles import Format, PictureOptions, Style, Theme
 from tokivision.vision import picture
+from tokivision.vision.lcd.board import find_boards
+from tokivision.vision.lcd.read import read_display
 
 # `batch shots --out out`, as version 0.1.0 left it. The pictures are from samples/.
 FIRST_FORMAT = ROOT / "tests/data/batch-0.1.0"
 # `batch shots --out out --style steps` of 0.2.0, after `solve` had corrected covered.jpg.
 SECOND_FORMAT = ROOT / "tests/data/batch-0.2.0"
+# 0.3.0 ran `batch shots`, the same correction, and then `batch shots photos`, so it holds two
+# copies of some pictures. In each release's folder, the pictures had the time 1e9.
+THIRD_FORMAT = ROOT / "tests/data/batch-0.3.0"
+COVERED = THIRD_FORMAT / "shots/ps3/covered.jpg"
 CLOCK = FIRST_FORMAT / "shots/a.jpg"
 DIGITS = [2, 4, 5, 4, 2, 1, 1, 4, 4, 5, 2]
 
 
-def batch(path, out="out", *, force=False, prune=False, stop_after=None, work=None, **recipe):
+def batch(path, out="out", *, force=False, prune=False, stop_after=None, work=None, **look):
     """With no worker processes, which take longer to start than to work. Gives what was read."""
     read = []
 
@@ -48,9 +57,8 @@ def batch(path, out="out", *, force=False, prune=False, stop_after=None, work=No
 
     with pytest.MonkeyPatch.context() as patch, suppress(KeyboardInterrupt):
         patch.setattr(command, "run_all", run_all)
-        command.batch(
-            [path], Path(out), Recipe(**recipe), jobs=1, force=force, prune=prune, as_json=False
-        )
+        paths = [path] if isinstance(path, str) else path
+        command.run_batch(paths, Path(out), PictureOptions(**look), force=force, prune=prune)
     return read
 
 
@@ -69,9 +77,14 @@ def put(files):
         Path(name).write_text(text, newline="")
 
 
+def text_of(file):
+    """Without tokivision's signature."""
+    return Path(file).read_text("latin-1").partition("<!--")[0]
+
+
 def copies(out="out"):
     files = Path(out).rglob("*.solved.*")
-    return {file.relative_to(out).as_posix(): file.read_text("latin-1") for file in files}
+    return {file.relative_to(out).as_posix(): text_of(file) for file in files}
 
 
 def everything(out="out"):
@@ -105,15 +118,63 @@ def test_the_gallery_is_whole_without_the_hidden_folder_and_shows_only_puzzles()
     assert "wall.tiff" in gallery.text
 
 
-def test_a_path_that_was_typed_once_is_gone_after_the_next_run():
-    put({"in/a.png": "a", "in/b.png": "b"})
-    batch(str(Path("in").resolve()), Path("out").resolve(), work=quoting)
-    batch(str(Path("in/b.png").resolve()), force=True)
-    assert batch("in/a.png") == []
+@pytest.mark.parametrize("argument", ["~/shots", "{home}/shots", "{home}/shots/*.png"])
+def test_nothing_above_the_folders_that_were_given_is_published(argument, monkeypatch):
+    put({"serah/shots/empty.png": "", "noel/photos/b.png": "no picture"})
+    PIL.Image.open(COVERED).save("serah/shots/a.png")
+    home = Path("serah").resolve()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home))
+    others = [str(Path("noel/photos").resolve()), str(home / "typo")]
+    batch([argument.format(home=home), *others], out := home / "site")
+    assert len(stored(out)) == 4
+    assert_it_can_be_published(out, pictures=2)
+    assert not re.search("serah|noel", str(everything(out)))
+    assert "add that to the command" in Gallery(out / "index.html").text
+
+
+def test_a_picture_has_one_copy_however_the_arguments_change():
+    put({"shots/ps3/a.png": "a", "photos/b.png": "b"})
+    assert batch("shots", work=quoting) == ["a.png"]
+    assert batch(["shots", "photos"], work=quoting) == ["b.png"]
+    assert copies() == {"shots/ps3/a.solved.png": "solved a", "photos/b.solved.png": "solved b"}
+    Path("shots/ps3/a.png").rename("shots/c.png")
+    assert batch("shots") == []
+    assert copies() == {"c.solved.png": "solved a", "photos/b.solved.png": "solved b"}
     assert_it_can_be_published("out", pictures=4)
 
 
-def test_prune_removes_only_what_was_written_for_absent_pictures():
+def test_twins_under_two_names_each_keep_a_copy():
+    put({"day1/a.png": "twin", "day2/b.png": "twin"})
+    batch("day1", work=quoting)
+    batch("day2", work=quoting)
+    assert sorted(copies()) == ["a.solved.png", "b.solved.png"]
+
+
+@pytest.mark.parametrize("paths", [["typo"], ["empty"], ["photos", "typo"], ["photos", "empty"]])
+def test_nothing_is_pruned_after_a_slip(paths, capsys):
+    put({"shots/a.png": "a", "photos/b.png": "b", "empty/notes.txt": ""})
+    batch(["shots", "photos"], work=quoting)
+    put({f"out/.tokivision/{'0' * 64}.correction": "{}"})
+    before = len(everything())
+    with pytest.raises(BadInputError) if len(paths) == 1 else nullcontext():
+        batch(paths, prune=True, work=quoting)
+        assert "Nothing was pruned" in capsys.readouterr().err
+    assert (len(everything()), sorted(copies().values())) == (before, ["solved a", "solved b"])
+
+
+def test_a_correction_is_taken_while_a_batch_holds_the_folder():
+    shutil.copy(COVERED, "a.jpg")
+    with ledger.opened(Path("out")):
+        with pytest.raises(BadInputError, match="already writing in out"):
+            batch("a.jpg")
+        corrected = run("solve", "a.jpg", "--set", "C=5", "--out", "out")
+    assert (corrected.returncode, "already writing" in corrected.stderr, copies()) == (0, True, {})
+    batch("a.jpg")
+    assert stored()["a.jpg"]["digits"] == DIGITS
+
+
+def test_prune_removes_only_what_was_written_for_absent_pictures(capsys):
     put({f"in/{name}.png": name for name in ("stays", "edited", "sub/gone")})
     batch("in/stays.png", work=quoting)
     kept = everything().keys()
@@ -126,15 +187,13 @@ def test_prune_removes_only_what_was_written_for_absent_pictures():
     assert batch("in", prune=True) == []
     assert everything().keys() == kept | {"edited.solved.png", "previews/mine.jpg"}
     assert not Path("out/sub").exists()
-    Path("in/stays.png").unlink()
-    batch("in", prune=True)
-    assert copies() == {"edited.solved.png": "mine"}
+    assert re.findall(r"(\w+).solved.png was kept", capsys.readouterr().err) == ["edited"]
 
 
 def test_prune_leaves_a_copy_that_a_moved_picture_still_has():
     put({"old/a.png": "a"})
     batch("old", work=quoting)
-    Path("old").rename("new")
+    shutil.copytree("old", "new")
     batch("new", work=quoting)
     assert batch("new", prune=True) == []
     assert copies() == {"a.solved.png": "solved a"}
@@ -160,15 +219,16 @@ def test_the_gallery_is_true_at_every_moment_at_which_a_run_could_be_killed(forc
         write_whole(path, data)
         states.append(everything())
 
-    monkeypatch.setattr(ledger, "write_whole", write)
-    batch("in", force=force, work=quoting)
-    monkeypatch.setattr(ledger, "write_whole", write_whole)
+    with monkeypatch.context() as patch:
+        for module in (ledger, reports):
+            patch.setattr(module, "write_whole", write)
+        batch("in", force=force, work=quoting)
     assert len(states) > 6
     for number, files in enumerate(states):
         page = files["index.html"].decode()
-        cards = re.findall(r'src="(.*?)".*?<p>\((.*?)\)</p>', page, re.DOTALL)
-        assert [files[preview].decode() for preview, _ in cards] == [text for _, text in cards]
-        assert len(cards) == 3 or "unfinished" in page
+        shown = re.findall(r'src="(.*?)".*?<p>\((.*?)\)</p>', page, re.DOTALL)
+        assert [files[preview].decode() for preview, _ in shown] == [text for _, text in shown]
+        assert len(shown) == 3 or "unfinished" in page
         put({f"{number}/{name}": data.decode() for name, data in files.items()})
         batch("in", str(number), work=quoting)
         assert everything(str(number)).keys() == before.keys()
@@ -179,8 +239,8 @@ def test_running_out_of_memory_is_a_refusal(monkeypatch):
     huge = 1 << 24
     monkeypatch.setattr(
         job,
-        "annotated",
-        lambda _, image, __, crop: cv2.copyMakeBorder(image, 0, huge, 0, huge, cv2.BORDER_CONSTANT),
+        "annotation_of",
+        lambda _, image, __: cv2.copyMakeBorder(image, 0, huge, 0, huge, cv2.BORDER_CONSTANT),
     )
     batch(str(CLOCK))
     record = stored()["a.jpg"]
@@ -217,9 +277,8 @@ def test_what_the_user_has_edited_is_theirs():
     assert copies()["a.png.solved.png"] == "solved a"
 
 
-@pytest.mark.parametrize("at_first", ["two", "one"], ids=["different", "alike"])
-def test_another_days_pictures_of_the_same_names_take_other_names(at_first):
-    put({"day1/a.png": "one", "day1/b.png": "one", "day2/a.png": at_first, "day2/b.png": ""})
+def test_another_days_pictures_of_the_same_names_take_other_names():
+    put({"day1/a.png": "one", "day1/b.png": "one", "day2/a.png": "two", "day2/b.png": ""})
     batch("day1", work=quoting)
     batch("day2/a.png", work=quoting)
     put({"day2/a.png": "three"})
@@ -233,15 +292,23 @@ def test_another_days_pictures_of_the_same_names_take_other_names(at_first):
     assert batch("day1") == batch("day2/a.png") == []
 
 
-def test_a_forced_run_that_is_stopped_keeps_the_old_copies():
+def test_a_forced_run_that_is_stopped_keeps_the_old_copies_and_goes_on_without_force():
     put({f"in/{number}.png": str(number) for number in range(3)})
     batch("in", work=quoting)
     before = copies()
     assert batch("in", force=True, stop_after=1, work=quoting) == ["0.png"]
-    assert (copies(), len(stored())) == (before, 3)
-    # These are no pictures, so the real reader fails on each.
-    batch("in", force=True)
-    assert copies() == before
+    assert (copies(), len(stored())) == (before, 1)
+    assert "unfinished" in Gallery("out/index.html").text
+    assert batch("in", work=quoting) == ["1.png", "2.png"]
+
+
+def test_a_picture_that_fails_keeps_its_copy_only_while_the_options_stay():
+    put({"a.png": "no picture, so the real reader fails"})
+    batch("a.png", work=quoting)
+    batch("a.png", force=True)
+    assert_it_can_be_published("out", pictures=2)
+    batch("a.png", crop=True, prune=True)
+    assert_it_can_be_published("out", pictures=0)
 
 
 def test_the_gallery_of_a_stopped_run_says_so(capsys):
@@ -280,9 +347,57 @@ def test_a_correction_that_solve_was_given_lasts_until_the_picture_changes(name,
         results = map(json.loads, Path("out/results.jsonl").read_text().splitlines())
         assert DIGITS in [record["digits"] for record in results]
 
+    moved = Path("in").rename("renamed") / name
+    moved = moved.rename(moved.with_stem("c"))
+    os.utime(moved, (1e9, 1e9))
+    batch("renamed", "out", prune=True, force=True)
+    assert stored()["c.png"]["digits"] == DIGITS
+
     save(f"in/{name}", image[:-2])
     batch("in")
     assert stored()["a.png"]["status"] == "unsure"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell's quoting")
+def test_a_doubtful_card_has_a_picture_to_check_and_a_command_that_corrects_it():
+    Path("-in").mkdir()
+    shutil.copy(COVERED, "-in/it's `$a`.jpg")
+    photo = calculator.render(1, "front")
+    cell = np.int32(find_boards(read_display(photo.image))[0].cells[2].corners)
+    save("-in/frogs.png", cv2.fillConvexPoly(photo.image, cell, (255, 255, 255)))
+    batch("-in", "my site", labels="numbers")
+    gallery = Gallery("my site/index.html")
+    assert [record["status"] for record in stored("my site").values()] == ["unsure"] * 2
+    assert len(gallery.pictures) == 2
+    assert "`tokivision" not in gallery.text
+    frogs, clock = map(shlex.split, gallery.commands)
+    assert frogs == ["tokivision", "frogs", f"{photo.board[:2]}?{photo.board[3:]}"]
+    assert run(*(re.sub("^3=.*", "3=5", word) for word in clock[1:])).returncode == 0
+    batch("-in", "my site", labels="numbers")
+    assert stored("my site")["it's `$a`.jpg"]["digits"] == DIGITS
+
+
+def test_a_name_stays_text_in_a_command_for_windows(monkeypatch):
+    monkeypatch.setattr(cards.sys, "platform", "win32")
+    remedy = ("solve", cards.PICTURE, "C=4", cards.OUT)
+    card = cards.Card(Status.UNSURE, "in\\$(calc) & %x%.jpg", "", "", "", remedy)
+    assert card.command(Path("out")) == 'solve "in\\?(calc) & ?x?.jpg" C=4 out'
+
+
+def test_a_batch_draws_as_solve_does_in_every_format():
+    shutil.copy(CLOCK, "a.jpg")
+    batch("a.jpg", style=Style.DIAGRAM, theme=Theme.LIGHT)
+    assert np.median(picture.load("out/a.solved.jpg")) > 200
+    batch("a.jpg", style=Style.DIAGRAM, format=Format.SVG)
+    assert ">K<" in copies()["a.solved.svg"]
+    batch("a.jpg", style=Style.DIAGRAM, format=Format.SVG, labels="none")
+    assert ">K<" not in copies()["a.solved.svg"]
+    batch("a.jpg", style=Style.ANIMATED)
+    assert list(copies()) == ["a.solved.gif"]
+    with PIL.Image.open("out/a.solved.gif") as animation:
+        assert animation.n_frames >= len(DIGITS)
+    with pytest.raises(BadInputError, match="An animation is saved as"):
+        batch("a.jpg", style=Style.ANIMATED, format=Format.SVG)
 
 
 def test_other_options_do_a_picture_again_in_the_same_place():
@@ -298,7 +413,7 @@ def test_crop_leaves_the_desktop_out_of_the_copy_and_the_preview():
     magenta = (255, 0, 255)
     save("a.png", cv2.copyMakeBorder(picture.load(CLOCK), 200, 200, 400, 400, 0, value=magenta))
     shares = []
-    for crop in (False, True):
+    for crop in (False, None, True):
         batch("a.png", style=Style.STEPS, crop=crop)
         for file in ("out/a.solved.png", *Path("out/previews").iterdir()):
             shares.append((abs(picture.load(file) - np.array(magenta)).max(axis=-1) < 20).mean())
@@ -328,10 +443,10 @@ def test_an_entry_of_a_later_format_is_left_alone():
     put({"in/a.png": "a"})
     batch("in", work=quoting)
     (file,) = (file for file in Path("out/.tokivision").iterdir() if not file.suffix)
-    later = json.dumps(json.loads(file.read_text()) | {"format": 4})
+    later = json.dumps(json.loads(file.read_text()) | {"format": 99})
     put({file: later, "in/a.png": "changed"})
     batch("in", work=quoting)
-    assert (file.read_text(), copies()["a.solved.png"]) == (later, "solved a")
+    assert file.read_text() == later
 
 
 def test_pictures_that_move_along_with_the_folder_are_still_done():
@@ -381,6 +496,35 @@ def test_a_folder_of_the_second_format_goes_on_with_its_correction(moved, first)
     assert not list(out.glob("*.2.*"))
     batch("shots/a.jpg", out, prune=True)
     assert_it_can_be_published(out, pictures=2)
+
+
+@pytest.mark.parametrize("since", ["nothing", "new times", "a new name", "both"])
+def test_a_folder_of_the_third_format_opens_whole_and_loses_its_second_copies(since):
+    out = old_folder(THIRD_FORMAT, moved=True)
+    old, shots = stored(out), Path("shots")
+    if since in ("new times", "both"):
+        os.utime("shots/ps3/covered.jpg")
+    if since in ("a new name", "both"):
+        shots = shots.rename("renamed")
+    batch([str(shots), "photos"], out, crop=True)
+    facts = ("status", "digits", "order", "board", "moves")
+    assert {name: list(map(r.get, facts)) for name, r in stored(out).items()} == {
+        name: list(map(r.get, facts)) for name, r in old.items()
+    }
+    assert sorted(copies(out)) == [
+        "photos/蛙.solved.jpg",
+        f"{shots}/a.solved.jpg",
+        f"{shots}/ps3/covered.solved.jpg",
+    ]
+    assert not list(out.glob("*.2.*"))
+    assert_it_can_be_published(out, pictures=6)
+
+
+def test_an_old_correction_is_not_given_to_another_picture():
+    out = old_folder(THIRD_FORMAT, moved=True)
+    save("shots/ps3/covered.jpg", picture.load(COVERED)[:-2])
+    batch("shots/ps3", out)
+    assert stored(out)["covered.jpg"]["status"] == "unsure"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the folder was written with POSIX paths")
@@ -433,7 +577,7 @@ def test_no_run_replaces_a_file_that_is_not_that_pictures(steps):
                     batch(day, force=force, stop_after=stop_after, work=quoting)
                     for record in stored().values():
                         source = Path(record["source"]).read_text()
-                        assert Path(record["image"]).read_text() == f"solved {source}"
+                        assert text_of(record["image"]) == f"solved {source}"
                 case ("change", day, name):
                     put({f"{day}/{name}": f"{day}/{name} {'+' * (number + 1)}"})
                 case ("edit", name):

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tokivision.commands.batch.plan import _mirrored, make_plan
+from tokivision.commands.batch.plan import make_plan, public_name
+from tokivision.parse.styles import Format, PictureOptions
 
 
 def touch(*names):
@@ -17,8 +18,8 @@ def touch(*names):
         path.touch()
 
 
-def copies(*arguments):
-    jobs = make_plan(arguments).jobs
+def copies(*arguments, **options):
+    jobs = make_plan(arguments, PictureOptions(**options)).jobs
     return {Path(job.source).as_posix(): Path(job.copy).as_posix() for job in jobs}
 
 
@@ -81,22 +82,59 @@ def test_a_pattern_follows_links_but_not_in_circles():
     touch("g/a.jpg", "elsewhere/b.jpg")
     for link, target in (("g/here", "."), ("g/again", "."), ("g/away", "../elsewhere")):
         Path(link).symlink_to(target)
-    assert list(copies("g/**/*.jpg")) == ["g/away/b.jpg", "g/a.jpg"]
+    assert list(copies("g/**/*.jpg").values()) == ["a.solved.jpg", "away/b.solved.jpg"]
     assert list(copies("g")) == ["g/a.jpg"]
 
 
 def test_an_argument_that_names_nothing_is_a_fault():
     touch("a.png")
-    plan = make_plan(["gone.png", "a.png", "*.jpg", "x" * 300 + "/*"])
-    assert list(plan.faults) == ["gone.png", "*.jpg", "x" * 300 + "/*"]
+    plan = make_plan(["gone.png", "a.png", "*.jpg", "x" * 300 + "/*"], PictureOptions())
+    assert [fault.source for fault in plan.faults] == ["gone.png", "*.jpg", "x" * 300 + "/*"]
     assert [job.source for job in plan.jobs] == ["a.png"]
 
 
+def test_hidden_pictures_are_passed_over_unless_they_are_named_and_no_copy_is_hidden():
+    touch("in/.hidden.jpg", "in/a.jpg", ".steam/b.jpg")
+    assert copies("in") == copies("in/*.jpg") == {"in/a.jpg": "a.solved.jpg"}
+    assert copies("in/.hidden.jpg", ".steam") == {
+        "in/.hidden.jpg": "in/hidden.solved.jpg",
+        ".steam/b.jpg": "steam/b.solved.jpg",
+    }
+
+
+def test_one_format_for_all_gives_each_picture_a_name_of_its_own():
+    touch("a.png", "a.jpg")
+    assert copies(".", format=Format.SVG) == {"a.jpg": "a.solved.svg", "a.png": "a.png.solved.svg"}
+
+
 @pytest.mark.parametrize(
-    ("place", "mirrored"), [("D:/x/a.png", "D/x/a.png"), ("//nas/pics/a.png", "nas-pics/a.png")]
+    ("arguments", "names"),
+    [
+        (["~/shots"], ["shots/a.png"]),
+        (["~"], ["b.png", "shots/a.png"]),
+        (["~/*.png", "~/shots/a.png"], ["a.png", "b.png"]),
+        (["../serah/shots"], ["shots/a.png"]),
+        (["../photos"], ["../photos/c.png"]),
+        (["~/shots", "../photos"], ["../photos/c.png", "shots/a.png"]),
+        (["game/ps3"], ["game/ps3/d.png"]),
+    ],
 )
-def test_each_of_several_windows_drives_gets_a_folder(place, mirrored):
-    assert _mirrored(PureWindowsPath(place), None) == Path(mirrored)
+def test_no_public_name_says_where_a_folder_is(arguments, names, monkeypatch):
+    touch("serah/shots/a.png", "serah/b.png", "photos/c.png", "here/game/ps3/d.png")
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(Path("serah").resolve()))
+    monkeypatch.chdir("here")
+    jobs = make_plan(arguments, PictureOptions()).jobs
+    assert [Path(job.public).as_posix() for job in jobs] == names
+    assert not [job for job in jobs if "serah" in job.copy or ".." in job.copy]
+
+
+@pytest.mark.parametrize(
+    ("given", "public"),
+    [("C:/Users/Serah/shots", "shots"), ("//nas/pics/ps3", "ps3"), ("D:/", "."), ("D:x", "x")],
+)
+def test_a_windows_drive_is_no_part_of_a_public_name(given, public):
+    assert public_name(PureWindowsPath(given)) == Path(public)
 
 
 NAMES = st.tuples(
