@@ -17,6 +17,7 @@ import cv2
 from playwright.sync_api import Browser, Error, Page, sync_playwright
 
 from tokivision.api.publish import result_of
+from tokivision.commands.serve.command import open_server
 from tokivision.game.picture import decide_any_picture
 from tokivision.text.audience import Audience
 from tokivision.vision.arrays import Image
@@ -81,6 +82,20 @@ def hosted(site: Path, kind: type[QuietHandler] = QuietHandler) -> Iterator[str]
             yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
         finally:
             server.shutdown()
+
+
+@contextmanager
+def served(*, lan: bool = False) -> Iterator[str]:
+    """Runs `tokivision serve`. Gives the page's address: with `lan`, the one for a phone."""
+    said: list[str] = []
+    server = open_server(0, open_browser=False, lan=lan, say=said.append)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        yield [line.split()[-1] for line in said if "://" in line][-1]
+    finally:
+        server.stop()
+        thread.join()
 
 
 def build_site(folder: Path, clone: Path = ROOT) -> subprocess.CompletedProcess[str]:

@@ -6,7 +6,7 @@
 // biome-ignore lint/correctness/noUnusedVariables: The test's own line calls it.
 function standIn(jpegs, offers) {
   const records = { asked: [], opened: [], applied: [], said: [], locks: 0, sheets: 0 };
-  const phone = { ...records, refusals: [], delay: 0 };
+  const phone = { ...records, lenses: ["back", "wide"], refusals: [], delay: 0 };
   globalThis.phone = phone;
   const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
   const define = (target, name, value) =>
@@ -17,7 +17,6 @@ function standIn(jpegs, offers) {
     phone.views = await Promise.all(each.map((one) => createImageBitmap(new Blob([bytesOf(one)]))));
   };
   const loaded = phone.show(jpegs);
-  const LENSES = ["back", "wide"];
   const CAPABILITIES = {
     exposureMode: ["continuous", "manual"],
     exposureCompensation: { min: 1 - jpegs.length, max: 2, step: 1 / 3 },
@@ -91,15 +90,15 @@ function standIn(jpegs, offers) {
 
   define(navigator, "mediaDevices", {
     enumerateDevices: async () =>
-      LENSES.map((name) => ({ kind: "videoinput", deviceId: name, label: name })),
+      phone.lenses.map((name) => ({ kind: "videoinput", deviceId: name, label: name })),
     async getUserMedia({ video }) {
       phone.asked.push(performance.now());
       await Promise.all([loaded, sleep(phone.delay)]);
-      const lens = video.deviceId?.exact ?? LENSES[0];
+      const lens = video.deviceId?.exact ?? phone.lenses[0];
       const isBusy = phone.taken || phone.track?.readyState === "live";
       const refusal = phone.refusals.shift() ?? (isBusy && "NotReadableError");
       if (refusal) throw new DOMException("Refused", refusal);
-      if (!LENSES.includes(lens)) throw new DOMException("No such lens", "OverconstrainedError");
+      if (!phone.lenses.includes(lens)) throw new DOMException("No such lens", "OverconstrainedError");
       phone.opened.push(lens);
       phone.frozen = false;
       return film(lens, video.width.ideal);

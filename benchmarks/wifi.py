@@ -8,9 +8,6 @@ import json
 import os
 import statistics
 import tempfile
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -19,10 +16,9 @@ import cv2
 import typer
 from playwright.sync_api import Browser
 
-from tokivision.commands.serve.command import open_server
 from tokivision.commands.serve.phone import ADDRESS_VARIABLE
 
-from .chromium import RECORD_STEPS, chromium, pass_the_warning, video_frames, write_y4m
+from .chromium import RECORD_STEPS, chromium, pass_the_warning, served, video_frames, write_y4m
 from .clock_cases import PICTURES
 
 _VIDEO = PICTURES / "looks/plain.mp4"
@@ -33,21 +29,6 @@ _SIZE = (1280, 720)
 _HOST = "127.0.0.2"
 _LOOKS = """() => performance.getEntriesByType("resource")
     .filter(({ name }) => name.includes("width=")).map(({ duration }) => duration)"""
-
-
-@contextmanager
-def _served(settings: str) -> Iterator[str]:
-    """The phone's address."""
-    said: list[str] = []
-    with patch.dict(os.environ, {ADDRESS_VARIABLE: _HOST, "XDG_CONFIG_HOME": settings}):
-        server = open_server(0, open_browser=False, lan=True, say=said.append)
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    try:
-        yield next(line.split()[-1] for line in said if "https://" in line)
-    finally:
-        server.stop()
-        thread.join()
 
 
 def _link(megabits: float, delay: int) -> dict[str, Any]:
@@ -89,7 +70,12 @@ def main(megabits: float = 10, delay: int = 100, rounds: int = 3) -> None:
     with tempfile.TemporaryDirectory() as folder:
         frames, camera = video_frames(_VIDEO), Path(folder, "camera.y4m")
         write_y4m(camera, (cv2.resize(frame, _SIZE) for frame in frames), _RATE)
-        with _served(folder) as address, chromium(camera) as browser:
+        settings = {ADDRESS_VARIABLE: _HOST, "XDG_CONFIG_HOME": folder}
+        with (
+            chromium(camera) as browser,
+            patch.dict(os.environ, settings),
+            served(lan=True) as address,
+        ):
             for _ in range(rounds):
                 for name, link in links.items():
                     outcome = _follow(browser, address, link, len(frames) / _RATE)

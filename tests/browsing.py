@@ -1,19 +1,19 @@
 """What the page's tests share: its server, a tab that checks itself, and a player's actions."""
 
 import io
-import threading
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
+import cv2
 import numpy as np
 import PIL.ExifTags
 import PIL.Image
 from playwright.sync_api import expect
 
+from benchmarks.chromium import served  # noqa: F401
 from benchmarks.reports import open_report
-from tokivision.commands.serve.command import open_server
 from tokivision.vision import picture
 
 TOUCH = {"is_mobile": True, "has_touch": True}
@@ -28,19 +28,6 @@ SCREENS = {
 PATIENCE = 120_000
 
 expect.set_options(timeout=PATIENCE)
-
-
-@contextmanager
-def served():
-    said = []
-    server = open_server(0, open_browser=False, lan=False, say=said.append)
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    try:
-        yield said[0].split()[-1]
-    finally:
-        server.stop()
-        thread.join()
 
 
 @contextmanager
@@ -132,6 +119,28 @@ def saved_report(page):
         button(page, "Save").click()
     download.value.save_as("report.zip")
     return open_report(Path("report.zip"))
+
+
+def saved_picture(page, once="#save"):
+    """Its name and its pixels."""
+    page.wait_for_selector(once)
+    with page.expect_download() as download:
+        button(page, "Save the picture").click()
+    return download.value.suggested_filename, picture.load(download.value.path())
+
+
+def expect_alike(saved, drawn):
+    """A browser's lettering differs from the command's, so each patch's mean colour is compared."""
+    assert saved.shape == drawn.shape
+    patches = [cv2.resize(each, (10, 8), None, 0, 0, cv2.INTER_AREA) for each in (saved, drawn)]
+    assert cv2.absdiff(*patches).max() < 25
+
+
+def on_a_desktop(image):
+    desktop = np.full((900, 1920, 3), 90, np.uint8)
+    desktop[:, :300] = (0, 255, 0)
+    desktop[200:740, 800:1760] = cv2.resize(image, (960, 540), None, 0, 0, cv2.INTER_AREA)
+    return desktop
 
 
 def jpeg(image):

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.chromium import build_site, chromium
-from browsing import served, tab
+from benchmarks.chromium import build_site, chromium, served
+from browsing import tab
 
 
 @pytest.fixture(scope="session")

@@ -192,7 +192,7 @@ def test_a_mistyped_clock_comes_back_to_the_box_and_a_losing_move_is_taken_back(
     disc(page, 3).click()
     key(page, "Cleared").click()
     expect(page.get_by_role("status")).to_contain_text("Retry")
-    button(page, "Take back").click()
+    button(page, "Undo").click()
     expect_order(page, "AEBFDC")
 
 
@@ -412,8 +412,9 @@ def test_the_camera_locks_on_and_the_answer_outlasts_it(page, order):
     assert chip["y"] + chip["height"] <= ring["y"]
     button(page, "Next").click()
     expect_step(page, 2)
+    # Looking ahead is not a move.
     page.reload()
-    expect_step(page, 2)
+    expect_step(page, 1)
     expect_order(page, order)
 
 

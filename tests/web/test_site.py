@@ -31,8 +31,11 @@ from browsing import (
     as_a_phone_saves,
     button,
     enter,
+    expect_alike,
     expect_order,
     expect_step,
+    on_a_desktop,
+    saved_picture,
     saved_report,
     tab,
     upload,
@@ -143,6 +146,13 @@ def test_a_phones_photo_is_turned_and_shrunk(loaded):
     upload(loaded, as_a_phone_saves(photo))
     expect_order(loaded, tokivision.solve_digits("12221").labels)
     expect(loaded.locator("#marks image")).to_have_attribute("width", "2048")
+
+
+def test_the_annotated_picture_is_saved_as_the_command_draws_it(loaded):
+    photo = as_a_phone_saves(on_a_desktop(cv2.imread(str(SAMPLES / "clocks/clean-05.jpg"))))
+    for data in (photo, (SAMPLES / "lcd/front.jpg").read_bytes()):
+        upload(loaded, data)
+        expect_alike(saved_picture(loaded)[1], tokivision.annotate(data))
 
 
 def test_a_diagram_and_a_non_picture_say_what_is_wrong(loaded):

@@ -7,14 +7,15 @@ import { canSpeak, say, sayAside, useVoice } from "./hands-free.js";
 import { _ } from "./language.js";
 import { discOf, showMarks, slotAt } from "./marks.js";
 import { offerReport } from "./report.js";
+import { savePicture } from "./saving.js";
 import { recall, remember } from "./storage.js";
+import { asTyped } from "./typing.js";
+import { waitFor } from "./waiting.js";
 
 // A live clock may be lost for this many milliseconds before the plain ring takes its place.
 const GLIMPSE = 700;
 
 const main = document.querySelector("main");
-const answers = element("div", { id: "answers", className: "row" });
-$("actions").before(answers);
 
 let source = null;
 let view = null;
@@ -51,9 +52,9 @@ export function setWaitingWords(...words) {
 function showWaiting() {
   if (view) return;
   const [headline = _("Reading…"), message = ""] = waitingWords;
-  for (const id of ["stepper", "actions", "plain", "shortest", "sight", "wrong"])
+  for (const id of ["stepper", "actions", "plain", "shortest", "save", "sight", "wrong"])
     $(id).hidden = true;
-  for (const id of ["slots", "choices"]) $(id).replaceChildren();
+  for (const id of ["slots", "choices", "answers"]) $(id).replaceChildren();
   showPhoto(source?.pictureUrl);
   showMarks(null);
   showWords(headline, message);
@@ -78,6 +79,9 @@ export function show({ overlay: svg = null, idle, ...next }) {
   announce(wasFollowing);
   if (!source.live && (isFirst || firstDoubt() >= 0)) (discOf(firstDoubt()) ?? $("guide")).focus();
 }
+
+/** The puzzle on the screen, as the player would type it. */
+export const typedText = () => source.text ?? asTyped(view);
 
 /** The stage takes no tap until the answer has come. */
 export async function ask(what) {
@@ -125,10 +129,11 @@ function showVerdict() {
   $("check").onclick = () => correct(doubt);
   $("retake").hidden = $("rechoose").hidden = !(retry && source.pictureUrl);
   showUndo(stepping);
-  answers.replaceChildren(...view.answers.map(answerButton));
+  $("answers").replaceChildren(...view.answers.map(answerButton));
   $("retype").hidden = !retry;
   $("shortest").hidden = !view.is_clock;
   $("shortest").ariaChecked = view.shortest;
+  $("save").hidden = !(stepping && view.game);
   $("wrong").hidden = !source.report;
   // A ring leaves its corners free, and a board does not.
   $("wrong").classList.toggle("above", !view.is_clock && slots.length > 0);
@@ -276,6 +281,7 @@ wireSwitch("shortest", (on) => ask({ shortest: Number(on) }));
 wireSwitch("speak", useVoice);
 useVoice(isOn("speak"));
 $("speak").hidden = !canSpeak;
+$("save").onclick = () => waitFor(savePicture(view, source.picture)).catch(notify);
 $("wrong").onclick = () => offerReport(source);
 $("stage").onclick = tapStage;
 $("back").onclick = () => move({ step: -1 });

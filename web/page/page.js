@@ -19,7 +19,6 @@ const SCREENS = ["home", "typing", "guide"];
 
 let screen = null;
 let source = null;
-let view = null;
 /** The puzzle that the player has given last, until it takes the screen or something else does. */
 let pending = null;
 
@@ -85,11 +84,6 @@ function setPending(next) {
   $("solve").textContent = next?.text ? _("Solving…") : _("Solve");
 }
 
-function show(next) {
-  view = next;
-  guide.show(view);
-}
-
 // crypto.randomUUID is missing from a page that is not HTTPS.
 const newPuzzle = (content) => ({
   id: crypto.getRandomValues(new Uint32Array(2)).join("-"),
@@ -105,7 +99,7 @@ async function solvePicture(file) {
   try {
     const picture = await waitFor(Promise.resolve(file).then(openPicture));
     if (pending !== opening) return;
-    puzzle = still(newPuzzle({ route: "picture", picture }), show);
+    puzzle = still(newPuzzle({ route: "picture", picture }), guide.show);
     use(puzzle);
     go("guide");
     await guide.ask({});
@@ -124,7 +118,7 @@ async function solveText(text) {
       use(typed);
       go("guide");
     }
-    show(next);
+    guide.show(next);
   });
   setPending(typed);
   try {
@@ -137,7 +131,7 @@ async function solveText(text) {
 }
 
 function followLive(isScreen) {
-  const live = camera(newPuzzle({ isScreen }), show);
+  const live = camera(newPuzzle({ isScreen }), guide.show);
   use(live);
   go("guide");
   live.opened.catch((error) => {
@@ -147,12 +141,12 @@ function followLive(isScreen) {
 }
 
 function resume(puzzle) {
-  use(still(puzzle, show));
+  use(still(puzzle, guide.show));
   display("guide");
   // A game whose picture could not be stored goes on as a diagram.
   const isLost = puzzle.route === "picture" && !puzzle.picture;
   if (isLost) guide.ask({ lost_picture: 1 }).catch(notify);
-  else if (puzzle.language === language) show(puzzle.view);
+  else if (puzzle.language === language) guide.show(puzzle.view);
   else guide.ask({}).catch(notify);
 }
 
@@ -173,7 +167,7 @@ for (const each of all(".take")) each.onclick = () => $("photo-input").click();
 for (const each of all(".choose")) each.onclick = () => $("file-input").click();
 for (const each of all(".home")) each.onclick = goHome;
 $("type").onclick = () => startTyping();
-$("retype").onclick = () => startTyping(source.text ?? typing.asTyped(view));
+$("retype").onclick = () => startTyping(guide.typedText());
 $("use-camera").onclick = () => followLive(false);
 $("share").onclick = () => followLive(true);
 $("sample").onclick = () => solvePicture(backend.sample());
@@ -235,7 +229,7 @@ for (const id of ["words", "note"]) keepFitted($(id));
 if (backend.watch) {
   document.body.classList.add("watching");
   $("again").before($("language"));
-  use(backend.watch(show));
+  use(backend.watch(guide.show));
   display("guide");
 } else {
   startHome();

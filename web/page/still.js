@@ -35,5 +35,5 @@ export function still(puzzle, onView) {
   const report =
     picture && ((what) => backend.ask("report", { game: game ?? "", ...what }, picture));
 
-  return { id, pictureUrl, text, change, report, close };
+  return { id, picture, pictureUrl, text, change, report, close };
 }

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from tokivision.errors import TokivisionError
 from tokivision.i18n import speaking
 from tokivision.web import requests
+from tokivision.web.annotated import annotated
 
 if TYPE_CHECKING:
     from tokivision.vision.arrays import Image
@@ -30,6 +31,8 @@ def answer(route: str, options: str, content: Pixels | str | None = None) -> str
                 reply = requests.typed(sent, str(content or ""))
             elif route == "live":
                 reply = requests.live(sent, image)
+            elif route == "annotated":
+                reply = annotated(sent, image)
             else:
                 on_picture = requests.report if route == "report" else requests.picture
                 reply = on_picture(sent, image, diagrams=False)
