@@ -13,14 +13,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samples.diagram import CONDITIONS, draw, render, render_decoy
+from samples.diagram_styles import STYLES
 from samples.lettering import BLACK, put_text
 from support import SHARED, needs_program, needs_shared
+from tokivision import solve_image
 from tokivision.errors import UnavailableError
 from tokivision.vision import picture
-from tokivision.vision.clock.reading import on_floor, slot_bearings
+from tokivision.vision.clock.reading import Ring, on_floor, slot_bearings
 from tokivision.vision.diagram import numbers, tesseract
 from tokivision.vision.diagram.glyphs import cut_glyph
-from tokivision.vision.diagram.marks import find_marks
+from tokivision.vision.diagram.marks import Marks, find_marks, heights
 from tokivision.vision.diagram.read import read_diagram
 from tokivision.vision.diagram.rings import find_rings
 from tokivision.vision.diagram.shapes import shape_allows
@@ -51,7 +53,7 @@ def glyph_of(text):
     sheet = PIL.Image.fromarray(page(200))
     PIL.ImageDraw.Draw(sheet).text((60, 60), text, BLACK, font_size=56)
     image = np.asarray(sheet)
-    return cut_glyph(image, find_marks(image)[0][0])
+    return cut_glyph(image, find_marks(image).boxes[0])
 
 
 def trusted(reading):
@@ -83,11 +85,16 @@ def without_tesseract(monkeypatch, tmp_path):
 def test_a_ring_of_marks_is_recovered(count, aspect, radius):
     centres = 1000 + on_floor(slot_bearings(count), radius) * (aspect, 1)
     marks = np.tile(centres, 2) + radius / 30 * np.array([-1, -2, 1, 2])
-    assert find_rings(marks, marks)[0].members.tolist() == list(range(count))
+    assert find_rings(Marks(marks, np.ones(count, bool), marks))[0].members.tolist() == list(
+        range(count)
+    )
 
 
 @needs_tesseract
-@pytest.mark.parametrize("condition", CONDITIONS)
+@pytest.mark.parametrize(
+    "condition",
+    [pytest.param(each, marks=[pytest.mark.slow] * (each in STYLES)) for each in CONDITIONS],
+)
 def test_rendered_diagrams(condition):
     diagram = render(3, condition)
     reading = read_diagram(diagram.image)
@@ -102,6 +109,64 @@ def test_rendered_diagrams(condition):
 def test_a_guides_diagram_with_side_labels():
     image = picture.load(SHARED / "clock/plain/diagram-221132.png")
     assert trusted(read_diagram(image)) == (2, 2, 1, 1, 3, 2)
+
+
+@needs_tesseract
+@needs_shared
+def test_thickly_outlined_discs_with_small_digits():
+    assert solve_image(SHARED / "clock/faults/outlined-discs.png").digits == (2, 2, 2, 2, 1)
+
+
+@pytest.mark.parametrize("count", [5, 6, 9])
+@pytest.mark.parametrize("shape", ["circle", "box"])
+def test_the_two_edges_of_a_thick_outline_do_not_crowd_the_numbers_out(count, shape):
+    image = ring_of("212212312"[:count], height=20)
+    for centre in places(count).round().astype(int):
+        if shape == "circle":
+            cv2.circle(image, centre, 55, BLACK, 7)
+        else:
+            cv2.rectangle(image, centre - 40, centre + 40, BLACK, 7)
+    rings = find_rings(find_marks(image))
+    assert [len(ring.found) for ring in rings if ring.height < 30] == [count]
+
+
+def test_the_arcs_of_faint_circles_are_no_marks():
+    image = ring_of("2331213", height=20)
+    for centre, grey in zip(places(7).round().astype(int), range(190, 224, 5), strict=True):
+        cv2.circle(image, centre, 36, (grey,) * 3, 1, cv2.LINE_AA)
+    assert sum(heights(find_marks(image).boxes) < 60) == 7
+
+
+def test_a_photo_beside_the_diagram_does_not_crowd_it_out():
+    image, centres = draw("22113", "beside-a-photo", Random(1))
+    rings = [Ring(ring.to_image, len(ring.members)) for ring in find_rings(find_marks(image))]
+    assert any(ring.count == 5 and np.abs(ring.centres() - centres).max() < 4 for ring in rings)
+
+
+@needs_tesseract
+def test_italic_ones_are_not_sevens():
+    digits, image = (1, 2, 1, 3, 1, 2), page()
+    for digit, (x, y) in zip(digits, places(6).round().astype(int), strict=True):
+        tile = page(80)
+        put_text(tile, str(digit), (40, 40), 34, BLACK)
+        lean = np.array([[1, -0.25, 10], [0, 1, 0]])
+        leaned = cv2.warpAffine(tile, lean, (80, 80), borderMode=cv2.BORDER_REPLICATE)
+        image[y - 40 : y + 40, x - 40 : x + 40] = leaned
+    assert trusted(read_diagram(image)) == digits
+
+
+@needs_tesseract
+def test_numbers_that_are_off_centre_in_tight_circles():
+    image = ring_of("221132", height=40)
+    for centre in places(6).round().astype(int):
+        cv2.circle(image, centre - (6, 0), 36, BLACK, 2, cv2.LINE_AA)
+    assert trusted(read_diagram(image)) == (2, 2, 1, 1, 3, 2)
+
+
+@needs_tesseract
+def test_labels_are_no_doubt_where_some_are_missing():
+    image = ring_of("3 1 4526", ring_of("22113241", radius=170), radius=250)
+    assert trusted(read_diagram(image)) == (2, 2, 1, 1, 3, 2, 4, 1)
 
 
 @needs_tesseract
@@ -168,9 +233,21 @@ def test_a_half_filled_table_is_not_trusted(seed):
 
 @needs_tesseract
 def test_half_of_a_number_is_not_trusted():
-    image = ring_of([12, 2, 3, 1, 4, 2, 3, 1])
+    digits = (12, 2, 3, 1, 4, 2, 3, 1)
+    image = ring_of(digits)
+    assert trusted(read_diagram(image)) == digits
     cv2.line(image, (200, 100), (288, 100), BLACK, 3)
-    assert trusted(read_diagram(image)) in (None, (12, 2, 3, 1, 4, 2, 3, 1))
+    reading = read_diagram(image)
+    assert (reading.doubtful, reading.digits[1:]) == ((0,), digits[1:])
+
+
+@needs_tesseract
+def test_a_digit_that_touches_its_circle_is_not_left_out():
+    digits = (2, 27, 3, 1, 4, 2, 3, 1)
+    image = ring_of(digits, height=40)
+    cv2.circle(image, places(8)[1].round().astype(int), 39, BLACK, 2, cv2.LINE_AA)
+    reading = read_diagram(image)
+    assert (reading.doubtful, reading.digits[2:]) == ((1,), digits[2:])
 
 
 @needs_tesseract

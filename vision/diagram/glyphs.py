@@ -20,6 +20,8 @@ INK = 0.42
 _SLACK = 5
 # Other ink this near, in patch pixels, and on one side only, may be a digit of the same number.
 _BESIDE = 0.4 * HEIGHT
+# A circle's edge keeps within this many patch pixels of a smooth curve.
+_SMOOTH = 1.5
 # In renders, 99% of pairs of one number are less unlike than 0.03, and no other pair is below 0.05.
 TWINS = 0.035
 
@@ -49,7 +51,7 @@ def cut_glyph(image: Image, box: Array) -> Glyph | None:
     other = (labels > 0) & (own == 0) & (stats[:, cv2.CC_STAT_AREA] > HEIGHT)[labels.astype(int)]
     ink = (ink * cv2.dilate(own, np.ones((3, 3), np.uint8)))[top : top + height, left:][:, :width]
     ink = cv2.resize(ink, (max(round(width * HEIGHT / height), 1), HEIGHT))
-    return Glyph(ink, _is_crowded(other[top + height // 4 : top + height * 3 // 4], left, width))
+    return Glyph(ink, _is_crowded(other[top + height // 8 : top + height * 7 // 8], left, width))
 
 
 def box_within_circle(image: Image, box: Array) -> Array | None:
@@ -128,8 +130,20 @@ def _ink(patch: Array, inside: Array) -> Array | None:
 
 
 def _is_crowded(other: Array, left: int, width: int) -> bool:
-    """A circle is as near on one side as on the other; a digit stuck to that circle is not."""
-    columns = np.nonzero(other.any(axis=0))[0]
-    before = (left - columns[columns < left + width / 2]).min(initial=HEIGHT)
-    after = (columns[columns >= left + width / 2] - left - width).min(initial=HEIGHT)
-    return bool(min(before, after) < _BESIDE and abs(before - after) > _BESIDE / 2)
+    """Whether the other ink beside a number could be a digit of it that touches its frame."""
+    columns, middle = np.arange(other.shape[1]), left + width // 2
+    before = np.where(other, left - columns, HEIGHT)[:, :middle].min(axis=1, initial=HEIGHT)
+    after = np.where(other, columns - left - width, HEIGHT)[:, middle:].min(axis=1, initial=HEIGHT)
+    waist = np.s_[len(other) // 6 : len(other) * 5 // 6]
+    if all(gaps[waist].min() >= _BESIDE or _is_circle(gaps) for gaps in (before, after)):
+        return False
+    # A frame of any other shape is as near on one side as on the other, row by row.
+    nearer = abs(before[waist].min() - after[waist].min())
+    return bool(max(nearer, np.ptp(np.quantile(before - after, (0.1, 0.9)))) > _BESIDE / 2)
+
+
+def _is_circle(gaps: Array) -> bool:
+    """Whether ink at these distances, row by row, curves smoothly round the number."""
+    rows = np.linspace(-1, 1, len(gaps))
+    curve = np.polyfit(rows, gaps, 2)
+    return bool(curve[0] < -1 and np.abs(np.polyval(curve, rows) - gaps).max() < _SMOOTH)

@@ -1,7 +1,9 @@
-"""Find marks: small things that stand alone on plain paper, as a diagram's numbers do.
+"""Find marks: small things that stand alone, as a diagram's numbers do.
 
 This runs on every picture that has no game clock, so it is one pass over a reduced copy.
 """
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -21,10 +23,10 @@ _LEAST_HEIGHT = 6
 _NARROWEST = 0.1
 # It is at most that of two wide digits.
 _WIDEST = 2.1
-# A faint circle breaks into arcs, which may be this thin, as a 1 is.
-_ARC_ASPECT = 0.3
-# But they fill less than this share of their box.
-_ARC_FILL = 0.45
+# A line whose steps are all under this may dip below an edge's step, and so break into arcs.
+_FAINT_STEP = 3 * _EDGE_STEP
+# A mark that has this share of the width and the height of one around it is the same outline.
+_SAME_OUTLINE = 0.72
 # The digits of a number are at most this many heights apart, as in "11" in a fixed-width font.
 _DIGIT_GAP = 0.5
 # Words are at most this many heights apart.
@@ -42,28 +44,39 @@ _EVEN_PAIRS = 3
 _EVEN_SHARE = 0.05
 # Paper is judged by brightness alone, because JPEG bleeds a digit's colour into it.
 _BRIGHTNESS = np.array([0.11, 0.59, 0.3], np.float32)
+# A picture with more blobs than this is busy, and only those on plain paper are searched.
+_BUSY = 100
 # More blobs than this are a table or a texture. The tallest are kept, to bound the search.
 _MOST_BLOBS = 600
 # The same holds for marks.
 _MOST_MARKS = 160
 
 
-def find_marks(image: Image) -> tuple[Array, Array]:
-    """The marks, and all print whether it stands alone or not.
+class Marks(NamedTuple):
+    """Boxes are (count, 4) in the image's pixels: left, top, right, bottom."""
 
-    Both are boxes (count, 4) in the image's pixels: left, top, right, bottom.
-    """
+    boxes: Array
+    on_paper: Array
+    """Whether each stands on plain paper, as a number nearly always does."""
+    print_boxes: Array
+    """All print, whether it stands alone or not."""
+
+
+def find_marks(image: Image) -> Marks:
     side = min(max(_WHOLE_SIDE, max(image.shape[:2]) // 2), _LONGEST_SIDE)
     small, to_image = shrink(image, side)
     if min(small.shape[:2]) <= _LEAST_HEIGHT:
-        return np.empty((0, 4)), np.empty((0, 4))
+        return Marks(np.empty((0, 4)), np.empty(0, bool), np.empty((0, 4)))
     blobs = _blobs(small)
     lone = blobs[_is_number_shaped(blobs)]
-    lone = _tallest(lone[_is_on_plain_paper(lone, small)], _MOST_BLOBS)
-    marks = _tallest(_join_digits(lone, blobs), _MOST_MARKS)
+    plain = _tallest(lone[_is_on_plain_paper(lone, small)], _MOST_BLOBS)
+    marks = _tallest(_join_digits(plain if len(lone) > _BUSY else lone, blobs), _MOST_MARKS)
+    marks = marks[~_is_inner_outline(marks)]
+    # A number of two digits shares its left or its right side with each of them.
+    on_paper = (_holds(marks, plain) & (marks[:, None, ::2] == plain[:, ::2]).any(axis=2)).any(1)
     # An edge pixel marks the step to the next pixel, half a pixel on.
     scale = np.tile(to_image.diagonal()[:2], 2)
-    return (marks + 0.5) * scale, (blobs + 0.5) * scale
+    return Marks((marks + 0.5) * scale, on_paper, (blobs + 0.5) * scale)
 
 
 def centres(boxes: Array) -> Array:
@@ -83,20 +96,40 @@ def _blobs(image: Image) -> Array:
     """The box of each connected run of edges. Edges treat every ink on every paper alike."""
     corner = image[:-1, :-1]
     step = cv2.max(cv2.absdiff(corner, image[1:, :-1]), cv2.absdiff(corner, image[:-1, 1:]))
-    _, steep = cv2.threshold(step, _EDGE_STEP, 255, cv2.THRESH_BINARY, dst=step)
-    contours, _ = cv2.findContours(
-        cv2.cvtColor(steep, cv2.COLOR_BGR2GRAY), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
-    )
+    blue, green, red = cv2.split(step)
+    step = cv2.max(cv2.max(blue, green), red)
+    edges = cv2.threshold(step, _EDGE_STEP, 255, cv2.THRESH_BINARY)[1]
+    contours, _ = cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     long = [line for line in contours if len(line) >= 2 * _LEAST_HEIGHT]
     # An outer border runs anticlockwise, which OpenCV counts as negative area.
-    areas = -np.array([cv2.contourArea(line, True) for line in long])
-    outer = np.nonzero(areas >= _LEAST_HEIGHT / 2)[0]
-    boxes = np.array([cv2.boundingRect(long[index]) for index in outer], np.int32).reshape(-1, 4)
-    wide, tall = boxes[:, 2], boxes[:, 3]
-    is_arc = (wide < _ARC_ASPECT * tall) & (areas[outer] < _ARC_FILL * (wide - 1) * (tall - 1))
-    boxes = boxes[(tall >= _LEAST_HEIGHT) & ~is_arc]
+    outer = [line for line in long if -cv2.contourArea(line, True) >= _LEAST_HEIGHT / 2]
+    boxes = np.array([cv2.boundingRect(line) for line in outer], np.int32).reshape(-1, 4)
+    boxes = boxes[boxes[:, 3] >= _LEAST_HEIGHT]
     boxes[:, 2:] += boxes[:, :2]
-    return boxes
+    return boxes[[not _is_arc(step, *box) for box in boxes.tolist()]]
+
+
+def _is_arc(step: Array, left: int, top: int, right: int, bottom: int) -> bool:
+    """Whether this blob is a piece of a faint line, which goes on beyond its box."""
+    strongest = step[top:bottom, left:right].max()
+    if strongest >= _FAINT_STEP:
+        return False
+    around = step[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2]
+    beyond = max(around[[0, -1]].max(), around[:, [0, -1]].max())
+    return bool(beyond > strongest / 3)
+
+
+def _holds(boxes: Array, others: Array) -> Array:
+    """(boxes, others): whether the other lies wholly in the box."""
+    return ((others - boxes[:, None]) * (1, 1, -1, -1) >= 0).all(axis=2)
+
+
+def _is_inner_outline(boxes: Array) -> Array:
+    """A thick or a double circle has several edges, and each would be a mark in the same place."""
+    sizes = boxes[:, 2:] - boxes[:, :2]
+    is_inner = _holds(boxes, boxes) & (sizes >= _SAME_OUTLINE * sizes[:, None]).all(axis=2)
+    np.fill_diagonal(is_inner, False)
+    return is_inner.any(axis=0)
 
 
 def _is_number_shaped(boxes: Array) -> Array:

@@ -54,7 +54,9 @@ class GlyphText:
 
 def read_glyphs(glyphs: Sequence[Glyph]) -> dict[Glyph, GlyphText]:
     """Show every glyph to tesseract in each way, in one run."""
-    texts = iter(read_lines([_line(glyph, *way) for glyph in glyphs for way in _SHOWINGS]))
+    # Among upright digits, an italic 1 reads as a 7. Print is narrowest when it stands upright.
+    slant = min(_SLANTS, key=lambda slant: sum(_leaned(one.ink, slant).shape[1] for one in glyphs))
+    texts = iter(read_lines([_line(glyph, slant, *way) for glyph in glyphs for way in _SHOWINGS]))
     glyph_texts = {}
     for glyph in glyphs:
         read = [next(texts) for _ in _SHOWINGS]
@@ -97,19 +99,17 @@ def judge(own: GlyphText, ring: Sequence[GlyphText]) -> SlotReading:
     return SlotReading(digit, share / 2, doubt)
 
 
-def _line(glyph: Glyph, before: str, after: str, gap: int, stretch: float) -> Array:
+def _line(glyph: Glyph, slant: float, before: str, after: str, gap: int, stretch: float) -> Array:
     if not before:
         return glyph.ink
-    ink = cv2.resize(_unslanted(glyph.ink), None, fx=stretch, fy=1)
+    ink = cv2.resize(_leaned(glyph.ink, slant), None, fx=stretch, fy=1)
     space = np.zeros((HEIGHT, gap), np.float32)
     return np.hstack([_printed(before), space, ink, space, _printed(after)])
 
 
-def _unslanted(ink: Array) -> Array:
-    """Leaned back to where it is narrowest: among upright digits, an italic 1 reads as a 7."""
+def _leaned(ink: Array, slant: float) -> Array:
     size = ink.shape[1] + HEIGHT // 2, HEIGHT
-    leaned = (cv2.warpAffine(ink, np.array([[1, slant, 0], [0, 1, 0]]), size) for slant in _SLANTS)
-    return min((_cropped(one) for one in leaned), key=lambda one: one.shape[1])
+    return _cropped(cv2.warpAffine(ink, np.array([[1, slant, 0], [0, 1, 0]]), size))
 
 
 def _cropped(ink: Array) -> Array:

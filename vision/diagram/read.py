@@ -10,7 +10,7 @@ from ..arrays import Array, Image
 from ..clock.reading import ClockReading, Ring, SlotReading
 from ..doubts import Doubt, Kind
 from .glyphs import TWINS, Glyph, box_within_circle, cut_glyph, is_digit_like, unlikeness
-from .marks import centres, find_marks, heights
+from .marks import Marks, centres, find_marks, heights
 from .numbers import GlyphText, are_digits, judge, read_glyphs
 from .rings import MarkRing, find_rings
 
@@ -38,7 +38,7 @@ def read_diagram(image: Image) -> ClockReading | None:
     Tesseract is run at most once, and only for a ring of digit-like marks. UnavailableError is
     raised if it is then missing.
     """
-    candidates = _candidates(image, *find_marks(image))
+    candidates = _candidates(image, find_marks(image))
     if not candidates:
         return None
     texts = read_glyphs(
@@ -72,18 +72,18 @@ def _radius(ring: Ring) -> float:
     return float(np.sqrt(abs(np.linalg.det(ring.to_image[:2, :2]))))
 
 
-def _candidates(image: Image, marks: Array, print_boxes: Array) -> list[_Candidate]:
+def _candidates(image: Image, marks: Marks) -> list[_Candidate]:
     """Rings of digit-like glyphs. The numbers and their circles are one ring, found twice."""
     candidates: list[_Candidate] = []
     # Numbers are smaller than their circles, and so come first.
-    for found in sorted(find_rings(marks, print_boxes), key=lambda ring: ring.height):
+    for found in sorted(find_rings(marks), key=lambda ring: ring.height):
         places = Ring(found.to_image, len(found.members)).centres()
         repeated = any(
             other.ring.count == len(places)
             and np.abs(other.ring.centres() - places).max() < found.height / 4
             for other in candidates
         )
-        if not repeated and (candidate := _candidate(image, marks, found)):
+        if not repeated and (candidate := _candidate(image, marks.boxes, found)):
             candidates.append(candidate)
     return candidates[-_MOST_RINGS:]
 
@@ -126,10 +126,13 @@ def _read_slots(one: _Candidate, texts: dict[Glyph, GlyphText]) -> list[SlotRead
     numbers = [slot.digit for slot in slots if slot.digit is not None]
     if len(numbers) < _MOSTLY * len(slots) or not are_digits(seen) or _is_numbering(numbers):
         return None
-    beside = [slot for glyph, slot in one.strays.items() if texts[glyph].is_number]
-    for slot in beside:
+    beside = [(slot, texts[glyph]) for glyph, slot in one.strays.items() if texts[glyph].is_number]
+    if 2 * len(beside) >= len(slots):
+        # Labels and a solution's steps do not repeat, as the numbers of a table do.
+        return slots if len({text.alone for _, text in beside}) > _MOSTLY * len(beside) else None
+    for slot, _ in beside:
         slots[slot] = _doubted(slots[slot], Kind.STRAY_NUMBER)
-    return slots if 2 * len(beside) < len(slots) else None
+    return slots
 
 
 def _is_numbering(numbers: list[int]) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..clock.reading import on_floor, slot_bearings
-from .marks import centres, heights
+from .marks import Marks, centres, heights
 
 FEWEST_SLOTS = 4
 MOST_SLOTS = 20
@@ -45,6 +45,13 @@ _HUB = 0.5
 _OUTSKIRTS = 1.6
 # This many marks in the hub, or about the ring besides a label for each slot, are let pass.
 _SPARE = 3
+# Diameters that lean by less than this tangent are tried first.
+_UPRIGHT = 0.6
+# Where a hand touches the top number of six, the next diameter leans by nearly this one.
+_MOST_LEAN = 2.1
+# Diameters are ranked by the marks near them, less this many for each mark on their ring. Over 1.7,
+# an even texture would outrank a lone ring.
+_ON_RING_WORTH = 1.5
 # No more diameters than this are tried in a busy picture.
 _MOST_DIAMETERS = 150
 # No more rings than this are fitted for each number of slots.
@@ -71,24 +78,35 @@ class MarkRing:
         return self.members[self.members >= 0]
 
 
-def find_rings(marks: Array, print_boxes: Array) -> list[MarkRing]:
-    """Rings that share no mark, the fullest first. The arguments are what `find_marks` gives."""
-    if len(marks) < FEWEST_SLOTS:
-        return []
-    fitted = filter(None, (_fit(members, marks, print_boxes) for members in _proposals(marks)))
+def find_rings(marks: Marks) -> list[MarkRing]:
+    """Rings that share no mark, the fullest first."""
+    boxes = marks.boxes
+    # Marks on plain paper are searched by themselves too, so that no others can crowd them out.
+    pools = {tuple(np.flatnonzero(marks.on_paper)), tuple(range(len(boxes)))}
+    proposals = (
+        np.array([*pool, -1])[members]
+        for pool in sorted(pools, key=len)
+        if len(pool) >= FEWEST_SLOTS
+        for members in _proposals(boxes[list(pool)])
+    )
+    fitted = filter(None, (_fit(members, boxes, marks.print_boxes) for members in proposals))
     rings: list[MarkRing] = []
-    taken = np.zeros(len(marks), bool)
+    taken = np.zeros(len(boxes), bool)
     for ring in sorted(fitted, key=lambda one: (len(one.members) - 2 * len(one.found), one.miss)):
         if not taken[ring.found].any():
             rings.append(ring)
             taken[ring.found] = True
-    rings = [replace(ring, strays=_strays(ring, rings, marks)) for ring in rings]
+    rings = [replace(ring, strays=_strays(ring, rings, boxes)) for ring in rings]
     return [ring for ring in rings if not _is_in_table(ring, marks)]
 
 
 def _step(count: int) -> float:
     """The distance between neighbours in ring radii, but at most 1."""
     return min(2 * np.sin(np.pi / count), 1)
+
+
+def _is_upright(down: Array) -> Array:
+    return np.abs(np.real(down)) < _UPRIGHT * np.imag(down)
 
 
 def _diameters(marks: Array) -> tuple[Array, Array, Array]:
@@ -99,7 +117,7 @@ def _diameters(marks: Array) -> tuple[Array, Array, Array]:
     radii = np.abs(down) / (2 * sizes[:, None])
     top, bottom = np.nonzero(
         alike
-        & (np.abs(np.real(down)) < 0.6 * np.imag(down))
+        & (np.abs(np.real(down)) < _MOST_LEAN * np.imag(down))
         & (radii > _SMALLEST_RADIUS)
         & (radii < _LARGEST_RADIUS)
     )
@@ -110,8 +128,8 @@ def _diameters(marks: Array) -> tuple[Array, Array, Array]:
     on_ring = (reach > _HUB) & (reach < _OUTSKIRTS)
     left, right = ((on_ring & (side * np.imag(seen) > _HUB)).any(axis=1) for side in (-1, 1))
     hollow = (reach < _HUB).sum(axis=1) <= _SPARE
-    crowding = (reach < 2).sum(axis=1) - 2 * on_ring.sum(axis=1)
-    best = np.argsort(crowding, kind="stable")
+    crowding = (reach < 2).sum(axis=1) - _ON_RING_WORTH * on_ring.sum(axis=1)
+    best = np.lexsort((crowding, ~_is_upright(down[top, bottom])))
     best = best[(left & right & hollow)[best]][:_MOST_DIAMETERS]
     return points[top[best]], points[bottom[best]], on_ring[best]
 
@@ -125,6 +143,8 @@ def _proposals(marks: Array) -> Iterator[Array]:
         needed = count - count // _SLOTS_PER_GAP
         # A ring may have labels beside it, but it does not stand in a crowd.
         tried = (likely >= needed) & (likely <= 2 * count + _SPARE)
+        # A ring with no gap has a mark at its top. Four cells of a table have none.
+        tried &= _is_upright(bottoms - tops) | (needed < count)
         if not tried.any():
             continue
         bearings = slot_bearings(count)
@@ -203,9 +223,9 @@ def _strays(ring: MarkRing, rings: list[MarkRing], marks: Array) -> tuple[int, .
     return tuple(np.nonzero(is_stray)[0].tolist())
 
 
-def _is_in_table(ring: MarkRing, marks: Array) -> bool:
+def _is_in_table(ring: MarkRing, marks: Marks) -> bool:
     """A slot has at most one label, and that is clearly nearer to it than to the next slot."""
-    points = centres(marks)
-    distances = np.sort(np.abs(points[list(ring.strays), None] - points[ring.found]), axis=1)
+    points, strays = centres(marks.boxes), [each for each in ring.strays if marks.on_paper[each]]
+    distances = np.sort(np.abs(points[strays, None] - points[ring.found]), axis=1)
     between = int(np.count_nonzero(distances[:, 0] > 0.8 * distances[:, 1]))
-    return between >= len(ring.found) // 2 or len(ring.strays) > len(ring.found) + 1
+    return between >= len(ring.found) // 2 or len(strays) > len(ring.found) + 1
