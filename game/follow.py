@@ -211,6 +211,6 @@ class Follower:
             self._doubted = None
         # A win that the player entered may be a mistake, so it stays up to be undone.
         game = self._followed and self._followed.game
-        is_won = game and game.seen == game.made and game.now.position.is_won
+        is_won = game and game.seen == game.made and game.is_won
         if is_won and seconds - self._followed_at > _CLEARED_STAYS:
             self._followed = None

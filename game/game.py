@@ -17,6 +17,7 @@ from .clock import ClockOptions, decide_typed
 from .explanations import explanations, only_explanation
 from .history import (
     Account,
+    Chose,
     Corrected,
     Entered,
     Entry,
@@ -115,10 +116,8 @@ class Game:
 
     @cached_property
     def disputed(self) -> tuple[Setting, ...]:
-        """Each disc that was read surely and corrected only once, with the digit that was read."""
-        if isinstance(self.account.opening, Position):
-            return ()
-        settled = dict((*self.account.repeated, *self.account.seen_digits))
+        """Each disc that was beyond doubt and was corrected only once, with its first digit."""
+        settled = dict((*self.account.repeated, *self.account.seen_digits[:-1]))
         read = self._digits_beyond_doubt
         return tuple(
             (label, read[label])
@@ -157,6 +156,10 @@ class Game:
     def at(self) -> int:
         """The step that is shown. Beyond `made`, the player is looking ahead."""
         return len(self._shown)
+
+    @property
+    def is_won(self) -> bool:
+        return self.now.order == ()
 
     @property
     def last_chance(self) -> int | None:
@@ -202,12 +205,18 @@ class Game:
             return self._with(entry)
         # The camera has gone past every move that was entered, so Undo has no use for them.
         earlier, current = by_reading(self.entries)
-        kept = (each for each in current if not isinstance(each, Entered | Wavered))
+        kept = (each for each in current if not isinstance(each, Entered | Chose | Wavered))
         return replace(self, entries=(*earlier, *kept, entry))
 
     def waver(self, runs: tuple[Order, ...]) -> Self:
-        """Any of these runs may have followed the moves that were seen."""
-        return self._with(Wavered(tuple(self.account.seen + run for run in runs)))
+        """Any of these runs may follow the moves that were seen. With none, it cannot tell now."""
+        account = self.account
+        rivals = tuple(account.seen + run for run in runs)
+        # The order of the answers must not change under the player's finger.
+        if not runs or {*rivals} == {*account.rivals}:
+            rivals = account.rivals
+        entry = Wavered(rivals, is_in_view=bool(runs))
+        return self if account.after(entry) == account else self._with(entry)
 
     def with_hands(self, hands: tuple[int, ...]) -> Self:
         return self._with(SeenHands(hands))
@@ -289,7 +298,9 @@ class Game:
         if not (question := self.question):
             return self
         if 0 <= number < len(question.runs):
-            return self._entering(self.moves[: question.step] + question.runs[number])
+            moves = self.moves[: question.step] + question.runs[number]
+            is_a_rival = question.about is Asking.MISSED_MOVES
+            return self._with(Chose(moves)) if is_a_rival else self._entering(moves)
         if number == len(question.runs) and question.settings:
             return self.correct(Corrections(question.settings))
         return self
@@ -364,7 +375,7 @@ class Game:
         return Question(Asking.CONFLICT, (moves[step],), step, going_back, step_number=number)
 
     def _on_missed_moves(self) -> Question | None:
-        rivals = list(filter(self._is_legal, self.account.rivals))
+        rivals = list(filter(self._is_legal, self.account.open_rivals))
         verdicts = map(self._after, (*rivals, self.account.moves))
         if not rivals or len({(each.outcome, (each.order or ())[:1]) for each in verdicts}) == 1:
             return None

@@ -43,6 +43,8 @@ class Wavered:
     """The camera cannot choose between these lists of every move so far."""
 
     rivals: tuple[Order, ...]
+    is_in_view: bool = True
+    """False once the clock has gone out of sight, after which more moves may have been made."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,13 @@ class Entered:
     moves: Order = ()
     mark: int | None = None
     """The disc that the player called cleared, if that was the tap. It may not be a legal move."""
+
+
+@dataclass(frozen=True)
+class Chose:
+    """The player says which of the camera's rivals is true."""
+
+    moves: Order
 
 
 @dataclass(frozen=True)
@@ -83,7 +92,7 @@ class Previewed:
     moves: Order
 
 
-PlayersEntry = Entered | Corrected | Recounted | Previewed
+PlayersEntry = Entered | Chose | Corrected | Recounted | Previewed
 Entry = Seen | SeenHands | Wavered | Unfollowed | PlayersEntry
 
 
@@ -108,8 +117,16 @@ class Account:
     """The last move, if it was entered by calling its disc cleared."""
     previewed: Order = ()
     rivals: tuple[Order, ...] = ()
+    rivals_in_view: bool = False
+    chosen: Order | None = None
     overruled: tuple[int, ...] = field(default=(), compare=False)
     """Discs that the player had given as cleared, and that the latest entry shows are not."""
+
+    @property
+    def open_rivals(self) -> tuple[Order, ...]:
+        """The player's choice settles them. While they are in view, it must be the last word."""
+        has_gone_on = self.moves != self.chosen or self.marks
+        return self.rivals if self.chosen is None or (self.rivals_in_view and has_gone_on) else ()
 
     def after(self, entry: Entry) -> Self:
         account = replace(self, overruled=())
@@ -118,12 +135,15 @@ class Account:
                 return account._seeing(entry)
             case SeenHands(hands):
                 return replace(account, hands=hands, moves=self.seen, marks=(), previewed=())
-            case Wavered(rivals):
-                return replace(account, rivals=rivals)
+            case Wavered(rivals, is_in_view):
+                chosen = self.chosen if rivals == self.rivals else None
+                return replace(account, rivals=rivals, rivals_in_view=is_in_view, chosen=chosen)
             case Unfollowed():
-                return replace(account, seen=())
+                return replace(account, seen=(), rivals_in_view=False)
             case Entered():
                 return account._entering(entry)
+            case Chose(moves):
+                return replace(account._entering(Entered(0, moves)), chosen=moves)
             case Corrected():
                 return account._correcting(entry)._unmarking(entry.unmarks)
             case Recounted(reading):
@@ -145,12 +165,14 @@ class Account:
             marks=marks,
             marked_last=self.marked_last if len(moves) > len(seen) else None,
             rivals=(),
+            rivals_in_view=False,
+            chosen=None,
             overruled=_without((*self.moves[len(self.seen) :], *self.marks), (*moves, *marks)),
         )
 
     def _entering(self, entry: Entered) -> Self:
         moves, mark = self.moves[: entry.kept] + entry.moves, entry.mark
-        account = replace(self, moves=moves, rivals=() if moves in self.rivals else self.rivals)
+        account = replace(self, moves=moves)
         if mark is None:
             return replace(account, marks=(), marked_last=None, previewed=())
         marks = _without(tuple(dict.fromkeys((*self.marks, mark))), moves)

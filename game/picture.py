@@ -1,5 +1,7 @@
 """From a picture to its verdict: which reader sees it, and what becomes of the reading."""
 
+from typing import TYPE_CHECKING
+
 from ..errors import BadInputError
 from ..parse.corrections import NO_CORRECTIONS, Corrections
 from ..vision.arrays import Image
@@ -7,9 +9,11 @@ from ..vision.clock.read import read_clock
 from ..vision.clock.reading import ClockReading
 from ..vision.clock.trace import Trace
 from .clock import NO_OPTIONS, ClockOptions
-from .game import Game
 from .reading import decide_reading
 from .verdicts import ClockVerdict, NoBoard, NoClock, PhotoVerdict, Shown
+
+if TYPE_CHECKING:
+    from .game import Game
 
 
 def read_any_clock(
@@ -38,7 +42,7 @@ def decide_any_picture(
     return NoClock() if photo == NoBoard(Shown.NO_DISPLAY) else photo
 
 
-def recounted(game: Game, image: Image, count: int) -> Game:
+def recounted(game: "Game", image: Image, count: int) -> "Game":
     """The game on the picture, read with this many slots. Its letters may name other discs."""
     if not (reading := read_clock(image, count)):
         raise BadInputError("No clock of {count} slots fits the picture.", count=count)

@@ -30,7 +30,7 @@ class PlayedClock:
     @property
     def ending(self) -> str | None:
         """The name of the event that ended it."""
-        if self.game.now.position.is_won:
+        if self.game.is_won:
             return "cleared"
         if self.game.now.outcome is Outcome.LOST:
             return "stuck"
@@ -110,5 +110,5 @@ def _replaces(new: Game, old: Game) -> bool:
     seen, known = new.start.reading, old.start.reading
     if new.opening is old.opening or not (seen and known):
         return False
-    is_retry = old.now.position.is_won or (old.seen > 0 and all(seen.digits))
+    is_retry = old.is_won or (old.seen > 0 and all(seen.digits))
     return is_retry or is_another_clock(seen, known)

@@ -53,7 +53,7 @@ class Asking(Enum):
     MISSED_MOVES = auto()
     """Several runs of moves fit what the camera sees."""
     DISPUTED_LOSS = auto()
-    """No win is left, but only because the player changed a digit that was read surely."""
+    """No win is left, but only because the player changed a digit that was beyond doubt."""
 
 
 class Question(NamedTuple):
@@ -180,6 +180,8 @@ class BoardInDoubt(NamedTuple):
     """Those cells, from 1. With none and no rival, the board has the wrong set of frogs."""
     rival: str | None = None
     """Another board, on the line above."""
+    cells: tuple[tuple[complex, ...], ...] = ()
+    """As for a verdict."""
 
 
 class Shown(Enum):

@@ -16,7 +16,6 @@ class Witness:
     def __init__(self, tracker: Tracker, digits: Digits) -> None:
         self._tracker, self._digits = tracker, digits
         self._moves: Order = ()
-        self._runs: tuple[Order, ...] = ()
         self._is_sure = False
 
     def after_frame(self, game: Game, change: Change | None, seconds: float) -> Game:
@@ -28,12 +27,7 @@ class Witness:
                 game = game.observe(self._moves, self._digits, is_sure=self._is_sure)
             case HandsFound(hands):
                 game = game.with_hands(hands)
-        runs = self._tracker.histories
-        if self._is_sure or isinstance(change, Moved):
-            self._runs = ()
-        if runs and {*runs} != {*self._runs}:
-            self._runs, game = runs, game.waver(runs)
-        return self.after_tap(game)
+        return self.after_tap(game.waver(self._tracker.histories))
 
     def after_tap(self, game: Game) -> Game:
         """The game without whatever the latest frame contradicts."""

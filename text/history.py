@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..game.game import Game
-from ..game.history import Corrected, Entered, Previewed, Recounted
+from ..game.history import Chose, Corrected, Entered, Previewed, Recounted
 from ..game.verdicts import Asking, ClockVerdict
 from ..i18n import _, listed, sentences
 from ..parse.corrections import Setting
@@ -57,7 +57,7 @@ def undo_text(game: Game) -> str:
             return _("Undo the last change of step")
         case Corrected(corrections) if corrections.digits:
             return _("Undo {settings}", settings=_spelled(corrections.digits))
-        case Corrected() | Recounted():
+        case Chose() | Corrected() | Recounted():
             return _("Undo the last answer")
         case None:
             return ""
@@ -80,6 +80,7 @@ def history_notes(game: Game) -> str:
             told=told[label],
         )
         for label, read in game.disputed
+        if start.reading
     ]
     if gone := account.overruled:
         notes.append(_("The camera still sees {labels}.", labels=_named(start, gone)))

@@ -28,6 +28,7 @@ _ENTRIES: dict[str, type[history.Entry]] = {
     "wavered": history.Wavered,
     "unfollowed": history.Unfollowed,
     "entered": history.Entered,
+    "chose": history.Chose,
     "corrected": history.Corrected,
     "recounted": history.Recounted,
     "previewed": history.Previewed,

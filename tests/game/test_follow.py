@@ -420,7 +420,8 @@ def test_follow_gives_the_events_of_watch_as_the_frames_come():
     [
         ([], 0, "rate"),
         ([], "30", "rate"),
-        ("game.mp4", 30, "arrays"),
+        ("game.mp4", 30, "game.mp4: there is no such video"),
+        (b"game.mp4", 30, "arrays"),
         ([np.ones(3)], 30, "frame 0"),
     ],
 )
