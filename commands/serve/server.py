@@ -25,6 +25,7 @@ from ...vision import picture
 from ...vision.arrays import Image
 from ...vision.picture import limits
 from ...web import catalogues, requests
+from ...web.annotated import annotated
 from ..inputs import MAX_TYPED_BYTES
 from .guard import as_json, refusal
 
@@ -76,6 +77,7 @@ def create_app(routes: Sequence[BaseRoute], backend: Backend) -> Starlette:
             solving("/page/typed", _view_typed, is_text=True),
             solving("/page/live", _view_live),
             solving("/page/report", _report),
+            solving("/page/annotated", _annotated),
             solving("/page/jpeg", _as_jpeg),
             *_page_files(backend),
         ],
@@ -103,6 +105,10 @@ def _view_live(body: bytes, request: Request) -> Response:
 
 def _report(body: bytes, request: Request) -> Response:
     return as_json(requests.report(_options(request), _image(body) if body else None))
+
+
+def _annotated(body: bytes, request: Request) -> Response:
+    return as_json(annotated(_options(request), _image(body) if body else None))
 
 
 def _as_jpeg(body: bytes, _request: Request) -> Response:

@@ -19,7 +19,7 @@ import pytest
 import uvicorn
 
 import tokivision
-from browsing import served
+from benchmarks.chromium import served
 from samples import calculator, clock
 from support import COMMAND, HEIC, run
 from tokivision.commands.serve import command, server
