@@ -40,8 +40,8 @@ def board_alone(verdict: Board) -> Drawing:
 
 
 def board_under(verdict: Board, size: Size, part: Box, turn: complex = 1) -> Drawing:
-    """The same, under a part of a photo. `turn` is the quarter turns that bring that upright."""
-    corners = turn * complex(*part[:2]), turn * complex(*part[2:])
+    """The same, under a part of a photo. The part is measured once `turn` has turned the photo."""
+    corners = complex(*part[:2]), complex(*part[2:])
     width, height = board_alone(verdict).size
     zoom = width / bounds(corners)[1][0]
     picture, (_width, below) = framed(size, zoom * turn, (zoom * corner for corner in corners))
