@@ -9,6 +9,7 @@ import pytest
 
 import tokivision
 from support import COMMAND, run
+from tokivision.commands.implied import with_a_command
 from tokivision.parse.arguments import named_files
 
 DIGITS = [2, 3, 5, 4, 2, 2, 4, 1, 3, 2]
@@ -133,6 +134,44 @@ def test_an_existing_file_is_a_file_whatever_its_name():
     assert named_files(["2354"]) == ["2354"]
     assert named_files(["my", "shot"]) == ["my shot"]
     assert named_files(["2", "3", "1"]) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "command"),
+    [
+        ("2 3 5 4", "solve"),
+        ("2,3,5,4 --played AB", "solve"),
+        ("_ _ 3 2 1 3", "solve"),
+        ("２、３、５、４", "solve"),
+        ("2 x 1", "solve"),
+        ("--lang ja --played AB 2354", "solve"),
+        ("--clipboard", "solve"),
+        ("abba.png", "solve"),
+        ("BBBB_AAAA", "frogs"),
+        ("-BBAAh --rules classic", "frogs"),
+        ("bbbbcaaaah", "frogs"),
+        ("BB AA", "frogs"),
+        ("BB8B_AAAA", "frogs"),
+        ("--out board.png B_A", "frogs"),
+    ],
+)
+def test_a_typed_puzzle_implies_its_command(typed, command):
+    assert with_a_command(typed.split(), {"solve", "batch"})[0] == command
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "-h", "--lang ja", "bach", "bath a.png", "slove 2 3", "--lang ja batch 2"]
+)
+def test_anything_else_is_left_as_it_was_typed(typed):
+    assert with_a_command(typed.split(), {"solve", "batch"}) == typed.split()
+
+
+@pytest.mark.parametrize(
+    ("typed", "piped", "answer"),
+    [(DIGITS, "", "A I F D J B E C H G"), (["B_A"], "", "1 3 2"), (["-"], "B_A", "1 3 2")],
+)
+def test_a_typed_puzzle_needs_no_command(typed, piped, answer):
+    assert run(*typed, stdin=piped).stdout.splitlines()[:2] == ["Found", answer]
 
 
 def test_the_language_may_come_before_the_command():

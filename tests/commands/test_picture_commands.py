@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import cv2
@@ -9,6 +10,7 @@ import pytest
 
 import tokivision
 from support import SAMPLES, run
+from tokivision.commands import inputs
 from tokivision.commands.files import solved_name
 from tokivision.parse.corrections import parse_settings
 from tokivision.vision.picture import load
@@ -165,6 +167,26 @@ def test_a_video_is_sent_to_watch():
     Path("Game.MP4").write_bytes(b"\0\0\0\x18ftypmp42")
     done = run("solve", "Game.MP4")
     assert (done.returncode, "tokivision watch" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("system", "name", "command", "advice"),
+    [
+        ("linux", "digits.txt", "solve", "`tokivision solve - < digits.txt`"),
+        ("linux", "a b; c", "frogs", "`tokivision frogs - < FILE`"),
+        ("win32", "digits.txt", "solve", "`type digits.txt | tokivision solve -`"),
+    ],
+)
+def test_a_file_of_text_is_sent_through_a_pipe(system, name, command, advice, monkeypatch):
+    Path(name).write_text("2 2 1 1 3 2\n")
+    with monkeypatch.context() as patch, pytest.raises(tokivision.BadInputError) as refusal:
+        patch.setattr(sys, "platform", system)
+        inputs.load(name, command)
+    assert advice in str(refusal.value)
+
+
+def test_a_picture_is_read_whatever_its_suffix():
+    assert inputs.load(shutil.copy(CLOCK, "shot.txt"), "solve").shape == load(CLOCK).shape
 
 
 def test_a_correction_in_python_may_name_a_label_of_several_words():

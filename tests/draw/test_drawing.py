@@ -3,6 +3,7 @@
 import base64
 import subprocess
 import sys
+import unicodedata
 from dataclasses import replace
 from itertools import combinations, pairwise
 from pathlib import Path
@@ -228,6 +229,20 @@ def test_japanese_is_centred_and_may_run_off_the_picture(x, y):
     assert np.array_equal(small, large[100:140, 200:260])
     left, top, width, height = cv2.boundingRect(large[..., 0])
     assert (left + width / 2, top + height / 2) == pytest.approx((x + 200, y + 100), abs=2)
+
+
+def test_a_font_is_found_where_its_name_is_stored_decomposed(monkeypatch):
+    """macOS does so. Pillow's search compares names exactly, as this stand-in does."""
+    name = next(name for name in lettering.SYSTEM_FONTS if "ヒラ" in name)
+    stored = unicodedata.normalize("NFD", name)
+
+    def truetype(sought, _size):
+        if sought != stored:
+            raise OSError("cannot open resource")
+        return "the font"
+
+    monkeypatch.setattr("PIL.ImageFont.truetype", truetype)
+    assert (stored != name, lettering._system_font.__wrapped__(name)) == (True, "the font")
 
 
 def test_with_no_font_a_picture_is_in_english_and_letters_and_says_so(no_fonts):
