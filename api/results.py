@@ -10,7 +10,7 @@ from ..i18n import english
 
 SCHEMA = 1
 
-Cause = Literal["too_bright", "too_small", "blurred", "cut_off"]
+Cause = Literal["too_bright", "too_small", "blurred", "cut_off", "several_clocks"]
 EventName = Literal[
     "clock", "move", "stuck", "cleared", "hands", "unsure", "stopped", "resumed", "abandoned",
     "not_found",

@@ -23,12 +23,14 @@ _FRAMES_SAMPLED = 4
 _WEBP_QUALITY = 80
 
 
-def encode(frames: Sequence[Image], suffix: str, milliseconds: Sequence[int]) -> bytes:
+def encode(
+    frames: Sequence[Image], suffix: str, milliseconds: Sequence[int], colours: int = _GIF_COLOURS
+) -> bytes:
     """`suffix` is ".gif" or ".webp", and `milliseconds` says how long each frame is shown."""
     images = map(_for_pillow, frames)
     if suffix == ".gif":
         # With one palette for every frame, what stands still stays the same and is stored once.
-        palette = _palette_for(frames)
+        palette = _palette_for(frames, colours)
         images = (each.quantize(palette=palette, dither=PIL.Image.Dither.NONE) for each in images)
     first, *rest = images
     first.save(
@@ -43,12 +45,12 @@ def encode(frames: Sequence[Image], suffix: str, milliseconds: Sequence[int]) ->
     return stream.getvalue()
 
 
-def _palette_for(frames: Sequence[Image]) -> PIL.Image.Image:
+def _palette_for(frames: Sequence[Image], most: int) -> PIL.Image.Image:
     sample = np.vstack(frames[:: max(len(frames) // _FRAMES_SAMPLED, 1)])[::3, ::3]
     # Each colour counts once, or a dark floor would take them all and leave the digits none.
     distinct = np.unique(sample.astype(np.uint32) @ np.uint32([1, 1 << 8, 1 << 16]))
     colours = distinct.astype("<u4").view(np.uint8).reshape(1, -1, 4)[..., :3]
-    palette = _for_pillow(colours).quantize(_GIF_COLOURS - len(_EXACT))
+    palette = _for_pillow(colours).quantize(most - len(_EXACT))
     found = np.reshape(palette.getpalette() or [], (-1, 3))
     is_apart = np.abs(found[:, None] - _EXACT).max(axis=2).min(axis=1) > _ROUNDING
     palette.putpalette(np.vstack([_EXACT, found[is_apart]]).astype(np.uint8).tobytes())

@@ -87,21 +87,3 @@ def with_drawable_labels(verdict: ClockVerdict) -> ClockVerdict:
     if all(map(can_draw, verdict.labels)):
         return verdict
     return replace(verdict, labels=slot_labels(len(verdict.labels)))
-
-
-def annotated(
-    verdict: Verdict, image: Image | None, style: Style = Style.FULL, *, crop: bool = False
-) -> Image | None:
-    return still(verdict, image, PictureOptions(style, crop=crop))
-
-
-def still(verdict: Verdict, image: Image | None, options: PictureOptions) -> Image | None:
-    drawn = annotation_of(verdict, image, options)
-    return drawn and drawn.pixels
-
-
-def annotated_file(
-    verdict: Verdict, image: Image | None, options: PictureOptions, suffix: str
-) -> bytes | None:
-    drawn = annotation_of(verdict, image, options)
-    return drawn and drawn.file(suffix)

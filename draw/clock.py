@@ -127,7 +127,7 @@ def _arrows(verdict: ClockVerdict, floor: DrawnFloor, stepping: bool) -> Iterato
         curve = _bright_curve(verdict, floor)
         length = sum(abs(after - before) for before, after in pairwise(curve))
         # A short arrow is thinner, or it would be all head.
-        width = min((5.5 if stepping else 3.5) * line, length / 10)
+        width = min((5.5 if stepping else 3.5) * line, length / 14)
         yield Arrow(slot, Role.NEXT, curve, width)
     if stepping:
         return

@@ -32,13 +32,18 @@ def room_for(tags: Iterable[Tag]) -> list[Point]:
     return [corner for centre, reach in reaches for corner in box(centre, reach)]
 
 
-def framed(size: Size, factor: complex, held: Iterable[Point]) -> tuple[Placement, Size]:
-    """A picture's place in a drawing that just holds some points, and that drawing's size.
+def framed(
+    size: Size, factor: complex, shown: Iterable[Point], held: Iterable[Point] = ()
+) -> tuple[Placement, Size]:
+    """A picture's place in a drawing, and that drawing's size.
 
-    The points are on the picture as it is once `factor` has zoomed and turned it.
+    The picture is shown within the box round some points. The drawing also holds others, on paper
+    if they lie beyond that. All are on the picture as it is once `factor` has zoomed and turned it.
     """
-    origin, frame = bounds(held)
-    corner, (width, height) = bounds((origin + each) / factor for each in (0, complex(*frame)))
+    first, extent = bounds(shown)
+    corners = first, first + complex(*extent)
+    origin, frame = bounds([*corners, *held])
+    corner, (width, height) = bounds(each / factor for each in corners)
     left, top = int(corner.real), int(corner.imag)
     part = max(left, 0), max(top, 0), min(left + width, size[0]), min(top + height, size[1])
     return Placement(size, factor, -origin, part), frame

@@ -48,7 +48,7 @@ def board_under(verdict: Board, size: Size, part: Box, turn: complex = 1) -> Dra
     # A page shows what lies beyond a drawing's edges, so this hides much more than the board needs.
     paper = Shape(box(1j * below + 4j * width, 4 * width * (1 + 1j)), DARK.paper)
     marks = paper, *_board(verdict, 1j * below, _UNIT, DARK)
-    return Drawing((width, below + height), marks, picture)
+    return Drawing((width, below + height), marks, replace(picture, part=None))
 
 
 def diagram(verdict: Board, options: PictureOptions = DEFAULT_PICTURE, made: int = 0) -> Drawing:
@@ -77,15 +77,11 @@ def full(verdict: Board, size: Size, options: PictureOptions, frame: int | None 
     picture, (width, below) = framed(size, zoom * turn, (zoom * corner for corner in kept))
     height = max(below, _MIN_HEIGHT)
     unit = min(height, 1.5 * width) / _PANEL_HEIGHT
-    right = width + round(_PANEL_WIDTH * unit)
-    photo_edge = complex(width, 0), complex(width, below), complex(0, below)
-    outer_edge = complex(0, height), complex(right, height), complex(right, 0)
     marks = (
-        Shape((*photo_edge, *outer_edge), palette.paper),
         *_panel(verdict, made, width, unit, palette),
         *_pointer(_after(verdict, made), picture, (width, below)),
     )
-    return Drawing((right, height), marks, picture, palette)
+    return Drawing((width + round(_PANEL_WIDTH * unit), height), marks, picture, palette)
 
 
 def _turn(verdict: Board) -> complex:

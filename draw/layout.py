@@ -26,7 +26,7 @@ def drawing_of(
         style = styles.steps if only_tags else styles.full
         return style(verdict, floor_of(verdict.reading.ring), size, options)
     if isinstance(verdict, FrogsVerdict | BoardInDoubt):
-        if not (size and getattr(verdict, "cells", ())):
+        if not (size and verdict.cells):
             return frogs.diagram(verdict, options)
         return (frogs.steps if only_tags else frogs.full)(verdict, size, options)
     return None

@@ -29,8 +29,11 @@ _LARGEST_RING = 1800
 _TAG_ROOM = 0.8 + 0.66j
 # A bare number needs only this much.
 _NUMBER_ROOM = 0.66 + 0.66j
-# A crop keeps this many disc radii beyond the discs' centres, and then room for the tags.
-_CROP_REACH = 1.3
+# A crop keeps this many disc radii beyond the discs' centres. The game's window may end there, so
+# a tag that reaches further stands on paper.
+_CROP_REACH = 1.05
+# These floor points are kept too, since the window always has room beside the clock and above it.
+_SIDES_AND_WALKWAY = (-1.5, 1.5, -1.45j)
 # In an animation, a disc that has been cleared is covered with black of this opacity.
 _SHADE = 0.75
 
@@ -104,7 +107,8 @@ def close_up(verdict: ClockVerdict, floor: DrawnFloor, size: Size) -> Drawing:
     corners = [corner for point in around for corner in box(point, 0.66 * turned.unit * (1 + 0.8j))]
     picture, frame = framed(size, factor, corners)
     marks = guide_marks(verdict, turned.moved(offset=picture.offset), frame, stepping=True)
-    return Drawing(frame, tuple(marks), picture)
+    # A page fills the space round the drawing with the rest of the picture.
+    return Drawing(frame, tuple(marks), replace(picture, part=None))
 
 
 def diagram(
@@ -161,12 +165,13 @@ class _Kept(NamedTuple):
     @classmethod
     def of(cls, floor: DrawnFloor, size: Size, options: PictureOptions) -> "_Kept":
         if is_cropped(options.crop, floor.around(1), size, floor.upright_turn):
-            return cls(size, floor.around(_CROP_REACH), True, _RING_RADIUS / floor.unit)
+            outline = *floor.around(_CROP_REACH), *map(floor.at, _SIDES_AND_WALKWAY)
+            return cls(size, outline, True, _RING_RADIUS / floor.unit)
         return cls(size, (0, complex(*size)), False, _MIN_SIDE / max(size))
 
     def framed(self, factor: complex, tags: Iterable[Tag]) -> tuple[Placement, Size]:
         outline = (factor * point for point in self.outline)
-        return framed(self.size, factor, [*outline, *room_for(tags)])
+        return framed(self.size, factor, outline, room_for(tags))
 
 
 def _moved(tags: Iterable[Tag], picture: Placement) -> Iterator[Tag]:

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
-from .marks import Arrow, Drawing, Halo, Mark, Placement, Tag
+from .marks import Arrow, Box, Drawing, Halo, Mark, Placement, Tag
 from .shapes import CAPITAL_HEIGHT, Colour, Shape, Text
 
 # XML has no way to hold these characters.
@@ -37,6 +37,8 @@ def paint(drawing: Drawing, picture_url: str | None = None, *, paper: bool = Tru
         )
     if drawing.picture and picture_url is not None:
         parts.append(_picture(drawing.picture, picture_url))
+        if drawing.picture.part:
+            parts.append(_mount(drawing, drawing.picture, drawing.picture.part))
     groups = (_group(mark, drawing.shapes_of(mark)) for mark in drawing.marks)
     return "\n".join([*parts, *groups, "</svg>\n"])
 
@@ -52,6 +54,14 @@ def _picture(placement: Placement, url: str) -> str:
         f'<image width="{placement.size[0]}" height="{placement.size[1]}"'
         f' transform="{moves} scale({zoom:g})" preserveAspectRatio="none" href="{escape(url)}"/>'
     )
+
+
+def _mount(drawing: Drawing, placement: Placement, part: Box) -> str:
+    """Paper with a hole in it, which covers all of the picture but the part that is shown."""
+    first, last = placement(complex(*part[:2])), placement(complex(*part[2:]))
+    sheet = "M0 0H{}V{}H0Z".format(*drawing.size)
+    hole = f"M{first.real:.1f} {first.imag:.1f}H{last.real:.1f}V{last.imag:.1f}H{first.real:.1f}Z"
+    return f'<path d="{sheet}{hole}" fill-rule="evenodd" fill="{_hex(drawing.palette.paper)}"/>'
 
 
 def _group(mark: Mark, shapes: Iterable[Shape | Text]) -> str:

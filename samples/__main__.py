@@ -9,6 +9,5 @@ if __name__ == "__main__":
     here = Path(__file__).parent
     clock.redraw(here / "clocks")
     calculator.redraw(here / "lcd")
-    shown = here / "clocks" / "clean-10.jpg"
-    shutil.copy(shown, here.parent / "web" / "page" / "sample.jpg")
-    figures.redraw(shown, here.parent / "docs" / "images")
+    shutil.copy(here / "clocks" / "clean-10.jpg", here.parent / "web" / "page" / "sample.jpg")
+    figures.redraw(here, here.parent / "docs" / "images")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import PIL.Image
 
-from tokivision import annotate, solve_digits
+from tokivision import animate, annotate, solve_digits, solve_frogs_photo, solve_image
 from tokivision.commands.watch.scene import Scene
+from tokivision.draw import animation
 from tokivision.draw.stages import stage_pictures
 from tokivision.game.follow import Follower
 from tokivision.sources.frames import Frame
@@ -16,7 +16,7 @@ from tokivision.text.events import LOOKING
 from tokivision.vision.arrays import Image
 from tokivision.vision.clock.read import read_clock
 from tokivision.vision.clock.trace import Trace
-from tokivision.vision.picture import load
+from tokivision.vision.picture import encode, load
 
 from . import effects
 from .lettering import WHITE, put_text
@@ -31,13 +31,28 @@ _ANIMATION_RATE = 6
 _ANIMATION_COLOURS = 96
 
 
-def redraw(sample: Path, folder: Path) -> None:
-    image = load(sample)
-    write_jpeg(folder / "solved.jpg", annotate(image))
-    _write_animation(folder / "guide.gif", list(_watched_game()))
+def redraw(samples: Path, folder: Path) -> None:
+    _redraw_styles(samples, folder)
+    frames = list(_watched_game())
+    times = [1000 // _ANIMATION_RATE] * len(frames)
+    (folder / "guide.gif").write_bytes(animation.encode(frames, ".gif", times, _ANIMATION_COLOURS))
+    image = load(samples / "clocks" / "clean-10.jpg")
     read_clock(image, trace=(trace := Trace()))
     panels = [_panel(*stage) for stage in stage_pictures(image, trace)]
     write_jpeg(folder / "stages.jpg", np.vstack([np.hstack(panels[:2]), np.hstack(panels[2:])]))
+
+
+def _redraw_styles(samples: Path, folder: Path) -> None:
+    """Each is what the command beside it in docs/pictures.md writes."""
+    clocks, photo = samples / "clocks", samples / "lcd" / "front.jpg"
+    write_jpeg(folder / "solved.jpg", annotate(clocks / "clean-10.jpg"))
+    steps = annotate(clocks / "desktop-08.jpg", style="steps", labels="none")
+    write_jpeg(folder / "steps.jpg", steps)
+    diagram = annotate(solve_digits("2354224132"), theme="light", labels="none")
+    (folder / "diagram.png").write_bytes(encode(diagram, ".png"))
+    five = clocks / "clean-05.jpg"
+    (folder / "animated.gif").write_bytes(animate(solve_image(five), five))
+    (folder / "frogs.webp").write_bytes(animate(solve_frogs_photo(photo), photo, format="webp"))
 
 
 def _watched_game() -> Iterator[Image]:
@@ -57,20 +72,6 @@ def _watched_game() -> Iterator[Image]:
         held = follower.snapshot if follower.stopped else None
         if follower.game:
             yield Scene(frame, LOOKING, follower.game, follower.ring, held).for_player
-
-
-def _write_animation(path: Path, images: list[Image]) -> None:
-    """All frames share one palette, which keeps the file small and the colours steady."""
-    palette = PIL.Image.fromarray(np.vstack(images[::8])[..., ::-1]).quantize(
-        _ANIMATION_COLOURS, PIL.Image.Quantize.MAXCOVERAGE, kmeans=2
-    )
-    first, *rest = (
-        PIL.Image.fromarray(image[..., ::-1]).quantize(
-            palette=palette, dither=PIL.Image.Dither.NONE
-        )
-        for image in images
-    )
-    first.save(path, save_all=True, append_images=rest, duration=1000 // _ANIMATION_RATE, loop=0)
 
 
 def _panel(title: str, picture: Image) -> Image:

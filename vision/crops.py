@@ -1,4 +1,4 @@
-"""The box round a puzzle: what a cropped picture or a report keeps."""
+"""The box round a puzzle: what a report keeps."""
 
 import numpy as np
 
@@ -17,8 +17,8 @@ _CASE = 0.2
 Box = tuple[int, int, int, int]
 
 
-def around_ring(ring: Ring, image: Image, further: float = 0) -> Box:
-    edge = on_floor(slot_bearings(32), 1 + (_REACH + further) * ring.disc_radius)
+def around_ring(ring: Ring, image: Image) -> Box:
+    edge = on_floor(slot_bearings(32), 1 + _REACH * ring.disc_radius)
     return around(project(ring.to_image, np.vstack([edge, _WALKWAY])), image)
 
 

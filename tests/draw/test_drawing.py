@@ -1,6 +1,7 @@
 """Marks as data, and what the two painters make of them."""
 
 import base64
+import re
 import subprocess
 import sys
 import unicodedata
@@ -287,12 +288,12 @@ def test_a_step_cannot_be_taken_for_a_label_that_is_a_number():
 
 @pytest.fixture(scope="module")
 def desktop():
-    """A clock in one corner, and a fine magenta pattern all over the rest."""
+    """A game's window, and a fine magenta pattern all over the rest."""
     game = cv2.imread(str(PICTURE))
     height, width = game.shape[:2]
-    image = np.zeros((height + 300, width + 500, 3), np.uint8)
+    image = np.zeros((height + 600, width + 700, 3), np.uint8)
     image[np.arange(len(image)) % 16 < 8] = 255, 0, 255
-    image[300:, 500:] = game
+    image[300:-300, 500:-200] = game
     return image
 
 
@@ -304,21 +305,37 @@ def pattern_share(image):
 def test_crop_draws_on_the_clock_and_a_margin(desktop, style):
     assert pattern_share(tokivision.annotate(desktop, style=style, crop=False)) > 0.1
     cropped = tokivision.annotate(desktop, style=style, crop=True)
-    assert pattern_share(cropped) < 0.03
+    assert pattern_share(cropped) < 0.002
+    assert np.array_equal(cropped, tokivision.annotate(desktop, style=style))
     alone = tokivision.annotate(PICTURE, style=style, crop=True)
     assert alone.shape[1] == pytest.approx(cropped.shape[1], abs=8)
 
 
+def test_an_svg_that_refers_to_a_whole_picture_shows_only_the_crop():
+    guide = replace(scene(5)[0], reading=ClockReading(Ring(CAMERA, 5), (SlotReading(1, 1),) * 5))
+    drawing = drawing_of(guide, (4000, 3000))
+    _paper, image, mount, *_marks = ElementTree.fromstring(svg.paint(drawing, "a.png"))
+    left, top, right, bottom = map(float, re.findall(r"[\d.]+", mount.get("d").split("Z")[1])[:4])
+    shown = raster.paint(replace(drawing, marks=()), np.full((3000, 4000, 3), 255, np.uint8))
+    assert (image.get("width"), mount.get("fill-rule")) == ("4000", "evenodd")
+    assert cv2.boundingRect(np.uint8(shown[..., 0] == 255)) == (
+        left,
+        top,
+        right - left,
+        bottom - top,
+    )
+
+
 def test_a_cropped_svg_holds_only_the_crop(desktop):
     cv2.imwrite("desk.png", desktop)
-    assert run("solve", "desk.png", "--crop", "--out", "a.svg").returncode == 0
+    assert run("solve", "desk.png", "--out", "a.svg").returncode == 0
     held = ElementTree.parse("a.svg").getroot().find(f"{SVG}image").get("href").partition(",")[2]
-    assert pattern_share(picture.load(base64.b64decode(held))) < 0.03
+    assert pattern_share(picture.load(base64.b64decode(held))) < 0.002
 
 
 @pytest.mark.parametrize("found", [True, False])
 def test_the_stages_show_nothing_legible_but_the_clock(desktop, found):
-    image = desktop if found else desktop[:300]
+    image = desktop[:-300, :-200] if found else desktop[:300]
     read_clock(image, trace=(trace := Trace()))
     stages = dict(stage_pictures(image, trace))
     assert len(stages) == (4 if found else 1)

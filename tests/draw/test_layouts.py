@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from tokivision.draw import layout, raster, styles
 from tokivision.draw.floor import floor_of
-from tokivision.draw.marks import Tag
-from tokivision.draw.shapes import Shape, Text
+from tokivision.draw.marks import Halo, Tag
+from tokivision.draw.shapes import Shape, Text, box
 from tokivision.game.clock import ClockOptions, decide_digits
 from tokivision.game.reading import decide_reading
+from tokivision.game.verdicts import BoardInDoubt
 from tokivision.parse.styles import PictureOptions, Style, Theme
 from tokivision.vision.clock.reading import ClockReading, Ring, SlotReading
 from tokivision.vision.doubts import Doubt, Kind
@@ -189,3 +190,12 @@ def test_the_small_ring_numbers_every_step(digits):
     assert [(tag.slot, tag.word) for tag in reversed(tags)] == [
         (slot, str(step)) for step, slot in enumerate(verdict.order, 1)
     ]
+
+
+def test_a_doubtful_board_is_drawn_on_its_photo_with_the_cell_to_check():
+    cells = tuple(box(complex(900 + 20 * cell, 500), 8 + 15j) for cell in range(9))
+    drawing = layout.drawing_of(BoardInDoubt("BB?B_AAAA", (3,), cells=cells), (2000, 1500))
+    [halo] = [mark for mark in drawing.marks if isinstance(mark, Halo)]
+    assert np.mean(halo.outline) == pytest.approx(drawing.picture(940 + 500j))
+    assert drawing.picture.part[2] - drawing.picture.part[0] < 400
+    assert "?" in words(drawing)

@@ -1,4 +1,4 @@
-"""Drawing from Python a result that is already there."""
+"""From Python: drawing a result that is already there, and following a video by its path."""
 
 import dataclasses
 import json
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import get_args
 from xml.etree import ElementTree
 
+import cv2
 import numpy as np
 import pytest
 
@@ -18,6 +19,8 @@ from support import ROOT, SAMPLES
 from tokivision import BadInputError
 from tokivision.api.results import Cause, EventName
 from tokivision.parse.styles import Style, StyleName, Theme, ThemeName
+from tokivision.text import doubts
+from watching import stills
 
 CLOCK = SAMPLES / "clocks" / "midgame-12.jpg"
 CALCULATOR = SAMPLES / "lcd" / "front.jpg"
@@ -74,7 +77,10 @@ def test_a_result_is_still_only_its_fields():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: tokivision.annotate(CLOCK, result=tokivision.solve_digits("11")), "not read from"),
+        (
+            lambda: tokivision.annotate(CLOCK, result=tokivision.solve_digits("111")),
+            "not read from",
+        ),
         (lambda: tokivision.annotate(CLOCK, result=tokivision.solve_frogs("B_A")), "not read from"),
         (lambda: tokivision.annotate(np.zeros((9, 9), np.uint8), result=clock()), "not read from"),
         (lambda: tokivision.annotate(clock(), shortest=True), "when you solve"),
@@ -90,8 +96,25 @@ def test_what_cannot_be_drawn_is_refused_with_the_cause(call, cause):
         call()
 
 
+def test_a_video_is_followed_at_its_own_rate_and_its_events_can_be_drawn():
+    frames = [stills()[scene] for scene in ["new"] * 8 + ["moved"] * 12]
+    video = cv2.VideoWriter("game.avi", cv2.VideoWriter.fourcc(*"FFV1"), 5, (640, 360))
+    for frame in frames:
+        video.write(frame)
+    video.release()
+    events = list(tokivision.follow(Path("game.avi")))
+    assert [(each.event, each.frame, each.seconds) for each in events] == [
+        (each.event, each.frame, each.seconds) for each in tokivision.follow(frames, rate=5)
+    ]
+    move = events[1]
+    assert (move.event, move.seconds, move.result.source) == ("move", move.frame / 5, "game.avi")
+    assert "NEXT" in words_in(tokivision.to_svg(move.result))
+    assert tokivision.annotate(frames[move.frame], result=move.result).shape[1] >= 640
+
+
 def test_the_types_that_an_editor_completes_list_every_value():
     assert set(get_args(StyleName)) == set(Style) - {Style.ANIMATED}
     assert set(get_args(ThemeName)) == set(Theme)
+    assert set(get_args(Cause)) == set(doubts._CAUSES)
     manual = Path(ROOT, "docs", "scripting.md").read_text("utf-8")
     assert all(f"`{name}`" in manual for name in (*get_args(Cause), *get_args(EventName)))
