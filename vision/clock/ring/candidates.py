@@ -14,7 +14,15 @@ import numpy as np
 
 from ...arrays import Array, Image, quantile
 from ...geometry import project, sample, shrink, turn
-from ..reading import ALIKE_IN_SIZE, HOLE_RADIUS, is_part_of, on_floor, slot_bearings
+from ..reading import (
+    ALIKE_IN_SIZE,
+    BAND_RADIUS,
+    HOLE_RADIUS,
+    is_part_of,
+    on_floor,
+    size_of,
+    slot_bearings,
+)
 from .beads import find_beads, floors_through
 from .ellipses import Shapes, find_dark_ellipses
 
@@ -53,6 +61,8 @@ class _Effort:
     """How many holes are offered."""
     bead_levels: tuple[float, ...]
     beads: int
+    least_size: float = 0
+    """Once a clock is known, a rough floor is offered only if it has this share of its size."""
 
 
 _QUICK = _Effort(
@@ -82,7 +92,10 @@ _THOROUGH = _Effort(
     tries=4,
     bead_levels=(0.12, 0.25, 0.5),
     beads=18,
+    least_size=0.85 * ALIKE_IN_SIZE,
 )
+# A rival of a clock that the quick search found is large enough for the same thumbnail.
+_FOR_A_RIVAL = replace(_THOROUGH, thumbnail=_QUICK.thumbnail, ellipses=32, tries=2, beads=12)
 
 
 class Candidate(NamedTuple):
@@ -97,22 +110,27 @@ def find_candidates(
 ) -> Iterator[Candidate]:
     """Rough floors, by the cheapest signs first. Each sign is sought only when it is asked for.
 
-    `known` holds the floors of the clocks that have been read well, and the caller adds to it
-    between candidates. Nothing on them is offered. Once one of them fills the picture, any other
-    clock must be smaller, so the search ends with a glance round it.
+    `known` holds the floors of the clocks that have been read well. The caller adds to it between
+    candidates, and nothing on those clocks is offered again. After one clock, the search glances
+    round for a smaller one. It looks harder only for a rival: a clock that is about as large, or
+    larger, and so may be the one that is meant.
     """
 
-    def is_filled() -> bool:
-        return not all(_leaves_room(floor, image.shape) for floor in known)
+    def may_hide_a_rival() -> bool:
+        return all(_leaves_room(floor, image.shape) for floor in known)
 
-    for effort in (_QUICK,) if quick else (_QUICK, _THOROUGH):
-        thumbnail = _Thumbnail(image, effort, known)
-        yield from thumbnail.through_beads(_MANY_BEADS)
-        yield from thumbnail.around_holes(_GLANCE if is_filled() else effort)
-        if not is_filled():
-            yield from thumbnail.through_beads(_LEAST_BEADS)
-        if is_filled():
-            return
+    thumbnail = _Thumbnail(image, _QUICK, known)
+    yield from thumbnail.through_beads(_MANY_BEADS)
+    yield from thumbnail.around_holes(_QUICK if may_hide_a_rival() else _GLANCE)
+    if not known:
+        yield from thumbnail.through_beads(_LEAST_BEADS)
+    if quick or not may_hide_a_rival():
+        return
+    effort = _FOR_A_RIVAL if known else _THOROUGH
+    thumbnail = _Thumbnail(image, effort, known)
+    yield from thumbnail.through_beads(_MANY_BEADS)
+    yield from thumbnail.around_holes(effort)
+    yield from thumbnail.through_beads(_LEAST_BEADS)
 
 
 def _leaves_room(floor: Array, shape: tuple[int, ...]) -> bool:
@@ -130,16 +148,24 @@ class _Thumbnail:
         self._grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         thin = np.ones((round(_THIN * effort.thumbnail) | 1,) * 2, np.uint8)
         self._sparkle = cv2.morphologyEx(self._grey, cv2.MORPH_TOPHAT, thin)
+        # The discs of a known clock would take the places of another's among the beads.
+        for floor in known:
+            outline = project(np.linalg.inv(self._to_image) @ floor, BAND_RADIUS * _OUTLINE)
+            left, top = outline.min(axis=0).clip(0).astype(int)
+            right, bottom = outline.max(axis=0).clip(0).astype(int)
+            self._sparkle[top:bottom, left:right] = 0
         beads = find_beads(self._sparkle, effort.bead_levels, effort.beads)
         self._bead_floors, self._discs = floors_through(beads)
 
     def through_beads(self, least_discs: float) -> Iterator[Candidate]:
-        """The best floor in each place, where at least that many beads are discs on it."""
+        """The best floor on which that many beads are discs, and the next while they are clocks."""
         floors = self._to_image @ self._bead_floors
-        while (discs := self._discs * self._is_new(floors)).max(initial=0) >= least_discs:
-            best = discs.argmax()
-            self._discs[best] = self._discs[is_part_of(floors, floors[best])] = 0
+        while (discs := self._discs * self._is_wanted(floors)).max(initial=0) >= least_discs:
+            best, clocks = discs.argmax(), len(self._known)
             yield Candidate(floors[best], has_hole=False)
+            if len(self._known) == clocks:
+                self._discs[:] = 0
+            self._discs[best] = 0
 
     def around_holes(self, effort: _Effort) -> Iterator[Candidate]:
         """The most promising floors whose hole is a dark ellipse of the picture."""
@@ -152,7 +178,7 @@ class _Thumbnail:
         floors = self._to_image @ floors
         hubs, sizes = floors[:, :2, 2], np.sqrt(np.linalg.det(floors))
         for _ in range(effort.tries):
-            promise *= self._is_new(floors)
+            promise *= self._is_wanted(floors)
             if promise[best := promise.argmax()] < effort.least_promise:
                 return
             yield Candidate(floors[best], has_hole=True)
@@ -160,8 +186,12 @@ class _Thumbnail:
             near = np.hypot(*(hubs - hubs[best]).T) < 0.15 * sizes[best]
             promise[near & (np.abs(np.log(sizes / sizes[best])) < 0.2)] = 0
 
-    def _is_new(self, floors: Array) -> Array:
-        return ~np.any([is_part_of(floors, clock) for clock in self._known], axis=0)
+    def _is_wanted(self, floors: Array) -> Array:
+        is_wanted = np.ones(len(floors), bool)
+        for clock in self._known:
+            is_wanted &= ~is_part_of(floors, clock)
+            is_wanted &= size_of(floors) > self._effort.least_size * size_of(clock)
+        return is_wanted
 
     def _log_sparkle(self, floors: Array) -> Array:
         """(floors, 3): over the hands and the discs, which have much, and the hole between."""
