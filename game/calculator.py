@@ -29,12 +29,14 @@ def decide_display(display: Display, rules: str = "hp35s", *, hint: bool = False
     if not (boards := find_boards(display)):
         return NoBoard(_shown_instead(display), display.text)
     upper, lower = boards[0], boards[-1]
-    if upper.letters != lower.letters:
-        return BoardInDoubt(_typed(lower), tuple(lower.doubtful), rival=_typed(upper))
-    if not lower.complete:
-        return BoardInDoubt(_typed(lower), tuple(lower.doubtful))
-    cells = tuple(tuple(complex(x, y) for x, y in cell.corners.tolist()) for cell in upper.cells)
-    return replace(decide_board(_typed(upper), rules=rules, hint=hint), cells=cells)
+    rival = _typed(upper) if upper.letters != lower.letters else None
+    if rival or not lower.complete:
+        return BoardInDoubt(_typed(lower), tuple(lower.doubtful), rival, _corners(lower))
+    return replace(decide_board(_typed(upper), rules=rules, hint=hint), cells=_corners(upper))
+
+
+def _corners(board: Board) -> tuple[tuple[complex, ...], ...]:
+    return tuple(tuple(complex(x, y) for x, y in cell.corners.tolist()) for cell in board.cells)
 
 
 def _shown_instead(display: Display) -> Shown:
