@@ -87,6 +87,12 @@ def _tags(verdict: ClockVerdict, height: float, stepping: bool, labelled: bool) 
         yield Tag(slot, Role.DOUBT, f"{labels[slot]}?", height)
     for slot in verdict.choices:
         yield Tag(slot, Role.CHOICE, labels[slot], height)
+    if question := verdict.question:
+        # The question and its answers name discs by their labels.
+        for slot in dict.fromkeys(sum(question.runs, question.slots)):
+            yield Tag(
+                slot, Role.DOUBT if slot in question.slots else Role.STEP, labels[slot], height
+            )
     for ahead, slot in enumerate(verdict.order or ()):
         step = done + ahead + 1
         role, size, note = Role.STEP, 1.0, _ordinal_suffix(step)
