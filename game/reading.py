@@ -52,10 +52,14 @@ def _decided(
     return ClockVerdict(outcome=Outcome.IN_DOUBT, position=position, labels=labels, reading=reading)
 
 
+def weak_slots(reading: ClockReading) -> list[int]:
+    """Those that are read well enough to play on, but not to give up on."""
+    return [at for at, slot in enumerate(reading.slots) if slot.confidence < _SURE_ENOUGH_TO_LOSE]
+
+
 def _weak_slots_doubted(reading: ClockReading) -> ClockReading:
-    for index, slot in enumerate(reading.slots):
-        if slot.confidence < _SURE_ENOUGH_TO_LOSE:
-            reading = reading.doubting(index, Doubt(Kind.UNWINNABLE, (slot.digit,)))
+    for index in weak_slots(reading):
+        reading = reading.doubting(index, Doubt(Kind.UNWINNABLE, (reading.slots[index].digit,)))
     return reading
 
 
