@@ -14,7 +14,6 @@ from ..parse.labels import find_slot, slot_labels
 from ..solver.clock import Order
 from ..solver.rules import Position
 from .clock import ClockOptions, decide_typed
-from .explanations import explanations, only_explanation
 from .history import (
     Account,
     Chose,
@@ -33,6 +32,7 @@ from .history import (
     shared_start,
     shortened,
 )
+from .questions import explanations, only_explanation, shaky_slots
 from .verdicts import Asking, ClockVerdict, Outcome, Question
 
 if TYPE_CHECKING:
@@ -366,7 +366,7 @@ class Game:
             return _Standing(moves, question)
         if marks:
             return self._explaining(moves, marks)
-        return _Standing(moves, self._on_disputed_loss())
+        return _Standing(moves, self._on_shaky_loss(moves))
 
     def _on_conflict(self, moves: Order) -> Question:
         step = len(self.start.position.legal_start(moves))
@@ -396,19 +396,14 @@ class Game:
         offered = tuple(runs[: MOST_ANSWERS - len(misread)])
         return _Standing(moves, Question(Asking.OUT_OF_TURN, marks, len(moves), offered, misread))
 
-    def _on_disputed_loss(self) -> Question | None:
-        if not self.disputed or self._after(self.account.moves).outcome is not Outcome.LOST:
+    def _on_shaky_loss(self, moves: Order) -> Question | None:
+        """Retry costs the attempt, so it is not said on a digit that may be wrong."""
+        if self._after(moves).outcome is not Outcome.LOST:
             return None
-        as_read = self._opening_with(self.corrections.then(Corrections(self.disputed))).position
-        moves = self.account.moves
-        if as_read.legal_start(moves) == moves:
-            as_read = as_read.after(*moves)
-            if _decided(as_read, NO_CORRECTIONS, self._options).outcome is Outcome.LOST:
-                return None
-        told = dict(self.corrections.digits)
-        slots = tuple(self._labels.index(label) for label, _ in self.disputed)
-        again = tuple((label, told[label]) for label, _ in self.disputed)
-        return Question(Asking.DISPUTED_LOSS, slots, len(moves), (), again)
+        disputed = {self._labels.index(label): digit for label, digit in self.disputed}
+        slots = shaky_slots(self.start, moves, disputed)
+        again = tuple((self._labels[slot], self.start.position.digits[slot]) for slot in slots)
+        return Question(Asking.SHAKY_LOSS, slots, len(moves), (), again) if slots else None
 
     @cached_property
     def _shown(self) -> Order:

@@ -7,7 +7,7 @@ from ..vision.clock.reading import Ring
 from ..vision.clock.video.sightings import is_another_clock
 from .events import events
 from .game import Game
-from .verdicts import GameEvent, Outcome
+from .verdicts import Asking, GameEvent, Outcome
 
 # A doubt is told of once it has lasted this many seconds. A clock that is being uncovered is often
 # in doubt for less.
@@ -25,7 +25,7 @@ class PlayedClock:
     abandoned: bool = False
     out_of_sight: bool = False
     announced: Game | None = None
-    """The game as the events last gave it with advice."""
+    """The game as it was when the events last gave its moves."""
 
     @property
     def ending(self) -> str | None:
@@ -62,17 +62,17 @@ class Rift:
         before, clock.game = clock.game, game
         if game.in_doubt:
             return []
-        if game.question:
-            is_new = before is game or game.question != before.question
-            is_corrected = before is game or game.corrections != before.corrections
-            return self._notice("clock") * is_corrected + self._notice("unsure") * is_new
+        is_new = before is game or _subject(game) != _subject(before)
+        unsure = self._notice("unsure") if game.question and is_new else []
         # A doubt or a correction in between calls for the whole clock again.
-        is_fresh = before.in_doubt or game.corrections != before.corrections
+        is_fresh = before is game or before.in_doubt or before.corrections != game.corrections
+        if game.question and game.question.about is not Asking.SHAKY_LOSS:
+            return self._notice("clock") * is_fresh + unsure
         found = events(None if is_fresh else clock.announced, game, self.frame)
         clock.announced = game
-        if before.question and not found:
+        if before.question and not (game.question or found):
             return self._notice("resumed")
-        return list(map(self._placed, found))
+        return [*map(self._placed, found), *unsure]
 
     def sight(self, ring: Ring | None) -> list[GameEvent]:
         """Where the last clock is now, if it can be followed."""
@@ -103,6 +103,11 @@ class Rift:
         reading = (read := event.verdict.reading) and replace(read, ring=self.clocks[-1].ring)
         verdict = replace(event.verdict, reading=reading)
         return replace(event, verdict=verdict, seconds=self.seconds, clock=len(self.clocks))
+
+
+def _subject(game: Game) -> object:
+    """What its question is about. Playing on in a game that may be lost raises no new one."""
+    return game.question and (game.question.about, game.question.slots, game.question.runs)
 
 
 def _replaces(new: Game, old: Game) -> bool:

@@ -52,8 +52,8 @@ class Asking(Enum):
     """Discs were called cleared while no hand pointed at them."""
     MISSED_MOVES = auto()
     """Several runs of moves fit what the camera sees."""
-    DISPUTED_LOSS = auto()
-    """No win is left, but only because the player changed a digit that was beyond doubt."""
+    SHAKY_LOSS = auto()
+    """No win is left, unless a digit that was changed, or was read weakly, is wrong."""
 
 
 class Question(NamedTuple):

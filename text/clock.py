@@ -54,7 +54,7 @@ def caption(verdict: ClockVerdict) -> str:
 
         return headline(verdict)
     if question := verdict.question:
-        is_on_digits = question.about in (Asking.CONFLICT, Asking.DISPUTED_LOSS)
+        is_on_digits = question.about in (Asking.CONFLICT, Asking.SHAKY_LOSS)
         return _("Unsure about the digits") if is_on_digits else _("Unsure about your moves")
     if verdict.outcome is Outcome.OVER_BUDGET:
         return _("Unsure whether it has a solution")

@@ -22,8 +22,8 @@ def question_text(verdict: ClockVerdict) -> str:
             label=labels,
             step=question.step_number,
         )
-    if question.about is Asking.DISPUTED_LOSS:
-        return _("With your change to {labels}, no win is left. Check the digit.", labels=labels)
+    if question.about is Asking.SHAKY_LOSS:
+        return _("Check {labels}: with these digits, no win is left.", labels=labels)
     if question.runs:
         return _("No hand pointed at {labels}. Which moves did you make?", labels=labels)
     return _("No hand pointed at {labels}, and no moves were found to lead there.", labels=labels)
@@ -38,7 +38,7 @@ def answers(verdict: ClockVerdict) -> list[str]:
     runs = [" ".join(verdict.labels[slot] for slot in run) or _("None") for run in question.runs]
     if not question.settings:
         return runs
-    if question.about is Asking.DISPUTED_LOSS:
+    if question.about is Asking.SHAKY_LOSS:
         return [_("Yes, {settings}", settings=_spelled(question.settings))]
     return [*runs, _("It was gone already")]
 

@@ -11,6 +11,7 @@ from tokivision import BadInputError, solve_digits
 from tokivision.api.publish import event_of
 from tokivision.game.events import events
 from tokivision.game.game import Game
+from tokivision.game.rift import Rift
 from tokivision.game.verdicts import Asking, Outcome
 from tokivision.parse.changes import Change
 from tokivision.solver.rules import Position
@@ -231,8 +232,19 @@ def test_undo_leaves_a_correction_that_the_camera_has_borne_out():
 
 def test_a_loss_that_rests_on_one_changed_digit_is_asked_about():
     game = told(Game.begin(reading_of(TEN)).walk(3), "G=2")
-    assert (game.question.about, game.disputed) == (Asking.DISPUTED_LOSS, (("G", 5),))
+    assert (game.question.about, game.disputed) == (Asking.SHAKY_LOSS, (("G", 5),))
     assert (game.answer(0).now.outcome, game.answer(0).disputed) == (Outcome.LOST, ())
+
+
+def test_a_loss_that_rests_on_a_weakly_read_digit_is_asked_about():
+    rift, reading = Rift(), reading_of(DIGITS).with_slot(5, SlotReading(2, 0.96))
+    rift.begin(game := Game.begin(reading), reading.ring)
+    # Starting at B loses, but would win with a 1 at F.
+    found = rift.update(game := seen(game, 1)) + rift.update(game := seen(game, 1, 5))
+    assert [event.name for event in found] == ["move", "unsure", "move"]
+    assert [event.name for event in rift.update(game.answer(0))] == ["clock", "stuck"]
+    # After B and D, no digit at F would help.
+    assert names(seen(game, 1), seen(game, 1, 3)) == ["move", "stuck"]
 
 
 def test_several_histories_are_asked_about_only_if_their_advice_differs():
