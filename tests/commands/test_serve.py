@@ -222,7 +222,7 @@ def test_the_page_and_every_file_that_it_names_are_served(client):
         seen.add(path := pending.pop())
         reply = client.get(path)
         assert reply.status_code == 200, path
-        named = re.findall(r'"(?:\./|page/)([\w-]+\.\w+)"', reply.text)
+        named = re.findall(r'["`](?:\./|page/)([\w-]+\.\w+)["?]', reply.text)
         pending += {f"/page/{name}" for name in named} - seen
     assert {"/page/backend.js", "/page/page.css", "/page/sample.jpg"} < seen
     assert client.get("/page/page.js").headers["content-type"].startswith("text/javascript")
