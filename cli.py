@@ -54,12 +54,11 @@ AllOrders = Annotated[
 Played = Annotated[
     str, typer.Option(metavar="LABELS", help='Go on from the moves already made, as in "A I".')
 ]
+_NAMING = 'Name the discs: "abcde", "top,right,...", or "numbers" for 1, 2, 3.'
 Labels = Annotated[
     str | None,
     typer.Option(
-        metavar="NAMES",
-        help='Name the slots: "abcde", "top,right,...", or "numbers" for 1, 2, 3.'
-        ' With "none", a picture shows only the steps.',
+        metavar="NAMES", help=f"""{_NAMING} With "none", a picture shows only the steps' numbers."""
     ),
 ]
 Shortest = Annotated[
@@ -69,13 +68,13 @@ PictureStyle = Annotated[
     Style,
     typer.Option(
         case_sensitive=False,
-        help="full: tags, arrows and the digits as read. steps: only tags, at the input's size."
+        help="full: tags, arrows and the digits as read. steps: only the tags."
         " diagram: a clean drawing. animated: a GIF or WebP, with a frame for each step.",
     ),
 ]
 PictureTheme = Annotated[
     Theme,
-    typer.Option(case_sensitive=False, help="The colours of a diagram, and round a picture."),
+    typer.Option(case_sensitive=False, help="The colours of a diagram, or of a picture's strip."),
 ]
 Crop = Annotated[
     bool | None,
@@ -169,13 +168,13 @@ def solve(
     clipboard: Clipboard = False,
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="C=4", help="Correct a slot: C=4, or C=cleared."),
+        typer.Option("--set", metavar="C=4", help="Correct a disc: C=4, or C=cleared."),
     ] = None,
     count: Annotated[
-        int | None, typer.Option(metavar="N", help="The number of slots, if it is in doubt.")
+        int | None, typer.Option(metavar="N", help="The number of discs, if it is in doubt.")
     ] = None,
     as_read: Annotated[
-        bool, typer.Option("--as-read", help="Take each doubtful slot's best guess.")
+        bool, typer.Option("--as-read", help="Take each doubtful disc's best guess.")
     ] = False,
     shortest: Shortest = False,
     all_orders: AllOrders = False,
@@ -199,7 +198,7 @@ def solve(
 ) -> int:
     """Solve a clock, from a picture or from its digits.
 
-    Slots are labelled A, B, C... clockwise from the top. For a picture, the order is also drawn
+    The discs are named A, B, C... clockwise from the top. For a picture, the order is also drawn
     on a copy, NAME.solved.EXT, in the current folder.
 
     \b
@@ -344,7 +343,7 @@ def watch(
         typer.Option(metavar="NAME", help="The capture driver: dshow, msmf, v4l2, avfoundation."),
     ] = None,
     shortest: Shortest = False,
-    labels: Labels = None,
+    labels: Annotated[str | None, typer.Option(metavar="NAMES", help=_NAMING)] = None,
     lang: Lang = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print each event as JSON.")] = False,
 ) -> None:

@@ -20,7 +20,7 @@ _PNG_END_BYTES = 12
 def signed(data: bytes) -> bytes:
     """A file's bytes with the note, put where a reader of its format passes over it."""
     if data.startswith(b"\x89PNG"):
-        body, end = data[:-_PNG_END_BYTES], data[-_PNG_END_BYTES:]
+        body, end = memoryview(data)[:-_PNG_END_BYTES], data[-_PNG_END_BYTES:]
         text = b"Software\0" + _note_on(body)
         chunk = b"tEXt" + text
         return b"".join([body, len(text).to_bytes(4), chunk, zlib.crc32(chunk).to_bytes(4), end])
@@ -41,5 +41,5 @@ def is_signed(path: Path) -> bool:
         return _note_on(file.read()[: int(found[2])]) == found[1]
 
 
-def _note_on(body: bytes) -> bytes:
+def _note_on(body: bytes | memoryview) -> bytes:
     return _NOTE % (len(body), zlib.crc32(body))

@@ -3,18 +3,19 @@
 import io
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 import PIL.Image
 
 from ..vision.arrays import Image
-from .palettes import PALETTES
+from .palettes import DARK, LIGHT
 from .shapes import BLACK, YELLOW
 
 # A GIF has 256 colours. Pillow needs a spare one, to leave out the pixels that do not change.
 _GIF_COLOURS = 255
 # These are kept exactly, since a tint would show on so large or plain an area.
-_EXACT = np.vstack(
-    [BLACK, YELLOW, *((each.paper, each.disc, *each.digits) for each in PALETTES.values())]
+_EXACT = np.array(
+    [BLACK, YELLOW, DARK.paper, DARK.disc, *DARK.digits, LIGHT.paper, LIGHT.disc, *LIGHT.digits]
 )
 # Pillow rounds a pixel before it seeks the nearest colour, so no other may come this close to one.
 _ROUNDING = 6
@@ -48,8 +49,8 @@ def encode(
 def _palette_for(frames: Sequence[Image], most: int) -> PIL.Image.Image:
     sample = np.vstack(frames[:: max(len(frames) // _FRAMES_SAMPLED, 1)])[::3, ::3]
     # Each colour counts once, or a dark floor would take them all and leave the digits none.
-    distinct = np.unique(sample.astype(np.uint32) @ np.uint32([1, 1 << 8, 1 << 16]))
-    colours = distinct.astype("<u4").view(np.uint8).reshape(1, -1, 4)[..., :3]
+    packed = cv2.cvtColor(sample, cv2.COLOR_BGR2BGRA).view(np.uint32)
+    colours = np.unique(packed).view(np.uint8).reshape(1, -1, 4)[..., :3]
     palette = _for_pillow(colours).quantize(most - len(_EXACT))
     found = np.reshape(palette.getpalette() or [], (-1, 3))
     is_apart = np.abs(found[:, None] - _EXACT).max(axis=2).min(axis=1) > _ROUNDING

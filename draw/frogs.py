@@ -105,7 +105,8 @@ def _kept(verdict: Board, size: Size, options: PictureOptions) -> tuple[Point, P
 
 
 def _moves(verdict: Board) -> tuple[int, ...]:
-    return (verdict.moves_to_tell or ()) if isinstance(verdict, FrogsVerdict) else ()
+    """Those to list. A hint has no list."""
+    return () if isinstance(verdict, BoardInDoubt) or verdict.hint else verdict.moves or ()
 
 
 def _after(verdict: Board, made: int) -> Board:
@@ -117,7 +118,7 @@ def _after(verdict: Board, made: int) -> Board:
 
 def _marked(verdict: Board) -> tuple[int, ...]:
     """The doubtful cells, or that of the next frog to move."""
-    return verdict.doubtful if isinstance(verdict, BoardInDoubt) else _moves(verdict)[:1]
+    return verdict.doubtful if isinstance(verdict, BoardInDoubt) else (verdict.moves or ())[:1]
 
 
 def _pointer(verdict: Board, picture: Placement, size: Size) -> Iterator[Mark]:

@@ -13,6 +13,7 @@ from tokivision.draw.floor import floor_of
 from tokivision.draw.marks import Halo, Tag
 from tokivision.draw.shapes import Shape, Text, box
 from tokivision.game.clock import ClockOptions, decide_digits
+from tokivision.game.frogs import decide_board
 from tokivision.game.reading import decide_reading
 from tokivision.game.verdicts import BoardInDoubt
 from tokivision.parse.styles import PictureOptions, Style, Theme
@@ -190,6 +191,11 @@ def test_the_small_ring_numbers_every_step(digits):
     assert [(tag.slot, tag.word) for tag in reversed(tags)] == [
         (slot, str(step)) for step, slot in enumerate(verdict.order, 1)
     ]
+
+
+def test_a_hint_does_not_pass_for_every_move():
+    drawing = layout.drawing_of(decide_board("B_A", hint=True), None)
+    assert words(drawing) == ["Move the frog in cell 1", "B", "1", "2", "A", "3"]
 
 
 def test_a_doubtful_board_is_drawn_on_its_photo_with_the_cell_to_check():
