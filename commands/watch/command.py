@@ -100,7 +100,9 @@ def _window_for(source: Source | None) -> Outlet | None:
             from .outlets.inset import Inset
 
             return Inset(source)
-        terminal.warn(_("The ring needs Python's tkinter (python3-tk). Without it, use --page."))
+        terminal.warn(
+            _("The small diagram needs Python's tkinter. Install python3-tk, or use --page.")
+        )
     elif reason := why_no_window():
         terminal.warn(reason)
     else:

@@ -79,7 +79,9 @@ class Inset(Outlet):
         except tkinter.TclError as error:
             self._broken = True
             self._screen.ignore(None)
-            terminal.warn("The ring cannot be shown ({cause}). Use --page instead.", cause=error)
+            terminal.warn(
+                "The small diagram cannot be shown ({cause}). Use --page instead.", cause=error
+            )
 
     def _redraw(self) -> None:
         if not (self._guide and self._box):
