@@ -98,7 +98,8 @@ function standIn(jpegs, offers) {
       const isBusy = phone.taken || phone.track?.readyState === "live";
       const refusal = phone.refusals.shift() ?? (isBusy && "NotReadableError");
       if (refusal) throw new DOMException("Refused", refusal);
-      if (!phone.lenses.includes(lens)) throw new DOMException("No such lens", "OverconstrainedError");
+      if (!phone.lenses.includes(lens))
+        throw new DOMException("No such lens", "OverconstrainedError");
       phone.opened.push(lens);
       phone.frozen = false;
       return film(lens, video.width.ideal);

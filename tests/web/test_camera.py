@@ -372,7 +372,12 @@ def test_a_camera_that_never_answers_or_keeps_ending_is_no_dead_end(phone):
 def test_a_server_that_is_lost_is_not_following_and_a_report_holds_still(phone):
     with phone() as page:
         aim(page)
-        page.route("**/page/live?*", lambda route: route.abort())
+        held = []
+        page.route("**/page/live?*", lambda route: route.abort() if held else held.append(route))
+        expect(page.locator("body")).to_contain_class("waiting")
+        while not held:
+            page.wait_for_timeout(50)
+        held[0].abort()
         expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
         expect(page.locator("#sight")).to_be_hidden()
         page.unroute("**/page/live?*")

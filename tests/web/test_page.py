@@ -322,7 +322,7 @@ def test_the_keyboard_alone_types_and_settles_a_doubt(page, sample, order, cover
     page.keyboard.type(CLOCK + "\n")
     expect_order(page, ORDER)
     paste(page, f"data.items.add(new File([new Uint8Array({list(covered)})], 'a'))")
-    expect(page.get_by_role("button", name="Slot C: doubtful")).to_be_focused()
+    expect(page.get_by_role("button", name="Slot C: unsure")).to_be_focused()
     expect(disc(page, 2)).to_have_css("outline-style", "solid")
     page.keyboard.type(f"\n{sample.digits[2]}")
     expect_order(page, order)
@@ -342,7 +342,7 @@ def test_a_dropped_heic_is_shown_and_a_non_picture_takes_the_answer_away(page):
 @pytest.mark.slow
 def test_a_doubtful_cell_is_tapped_and_the_board_steps_to_the_goal(page):
     upload(page, jpeg(calculator.photograph(("123456789h", "BB#BCAAAAh"), 1, "front")))
-    page.get_by_role("button", name="Slot 3: doubtful").click(position={"x": 4, "y": 4})
+    page.get_by_role("button", name="Slot 3: unsure").click(position={"x": 4, "y": 4})
     expect(page.locator("#keys button")).to_have_text(["A", "B", "_"])
     # The photo is enlarged until its display fills the width.
     assert page.locator("#marks image").bounding_box()["width"] > 1.5 * page.viewport_size["width"]

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tokivision
-from browsing import button, disc, enter, expect_order, jpeg, key, paste, upload
+from browsing import button, disc, enter, expect_order, expect_step, jpeg, key, paste, upload
 from samples import calculator
 from samples.playthrough import Playthrough
 from support import needs_program

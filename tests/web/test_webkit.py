@@ -1,5 +1,6 @@
 """The static site in WebKitGTK, which has Safari's engine. Its sessions are private windows."""
 
+import base64
 import os
 import socket
 import subprocess
@@ -15,6 +16,7 @@ import browsing
 import tokivision
 from benchmarks.chromium import as_base64, hosted, stand_in
 from support import SAMPLES, needs_program
+from tokivision.vision import picture
 from watching import running, x_display
 
 pytestmark = [pytest.mark.slow, needs_program("WebKitWebDriver"), needs_program("Xvfb")]
@@ -36,6 +38,14 @@ def eventually(condition):
     while not (met := condition()) and time.monotonic() < deadline:
         time.sleep(0.2)
     return met
+
+
+# WebDriver has no way to take a download.
+CATCH_DOWNLOAD = """HTMLAnchorElement.prototype.click = async function () {
+    const reader = new FileReader();
+    reader.onload = () => (window.saved = reader.result);
+    reader.readAsDataURL(await (await fetch(this.href)).blob());
+}"""
 
 
 class Window:
@@ -128,6 +138,16 @@ def test_a_typed_clock_and_then_a_photo_that_outlasts_a_reload(window):
     assert window.run("return marks.querySelector('image').href.baseVal").startswith("blob:")
     window.click("#next")
     window.expect("step-count", "Step 3 of 5")
+
+
+def test_the_annotated_picture_is_saved(window):
+    window.choose(PICTURE, ".jpg")
+    assert eventually(lambda: window.run("return !document.getElementById('save').hidden"))
+    window.run(CATCH_DOWNLOAD)
+    window.click("#save")
+    assert eventually(lambda: window.run("return window.saved"))
+    saved = picture.load(base64.b64decode(window.run("return saved").partition(",")[2]))
+    browsing.expect_alike(saved, tokivision.annotate(PICTURE))
 
 
 def test_a_screenshot_whose_alpha_is_all_0(window):

@@ -7,6 +7,7 @@ import { _ } from "./language.js";
 import { Steering } from "./steering.js";
 import { keepPuzzle } from "./storage.js";
 import { Stream } from "./stream.js";
+import { showIfSlow } from "./waiting.js";
 
 // Looking no oftener than this, in milliseconds, spares a phone's battery.
 const PAUSE_FOLLOWING = 80;
@@ -62,7 +63,9 @@ export function camera({ id, options, isScreen }, onView) {
     if (steering?.track !== stream.track) steering = new Steering(stream.track);
     const place = { ...steering.window, width: video.videoWidth, height: video.videoHeight };
     const frame = await backend.frameOf(video, steering.window);
-    const aim = await send({ milliseconds, ...place }, frame);
+    const answer = send({ milliseconds, ...place }, frame);
+    // A search may be slow, but a step that is no longer kept up to date must not look as if it were.
+    const aim = await (latest?.following ? showIfSlow(answer) : answer);
     if (aim && !isScreen) steering.steer(aim, milliseconds);
   }
 

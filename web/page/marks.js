@@ -32,7 +32,7 @@ function makeButton(disc, slot) {
   disc.setAttribute("role", "button");
   disc.setAttribute("tabindex", 0);
   const read = slot.value === "cleared" ? _("Cleared") : slot.value;
-  const value = slot.doubtful ? _("doubtful") : read;
+  const value = slot.doubtful ? _("unsure") : read;
   disc.setAttribute("aria-label", _("Slot {label}: {value}", { label: slot.label, value }));
 }
 

@@ -12,21 +12,25 @@ function countSlow(change) {
   document.body.classList.toggle("waiting", slowAnswers > 0);
 }
 
-/** Shows a sign while the answer is slow. Once it has come, any earlier failure is old news. */
-export async function waitFor(answer) {
+export async function showIfSlow(answer) {
   let isSlow = false;
   const timer = setTimeout(() => {
     isSlow = true;
     countSlow(1);
   }, SLOW);
   try {
-    const result = await answer;
-    dismissNotice();
-    return result;
+    return await answer;
   } finally {
     clearTimeout(timer);
     if (isSlow) countSlow(-1);
   }
+}
+
+/** For what the player has asked for. Once the answer has come, any earlier failure is old news. */
+export async function waitFor(answer) {
+  const result = await showIfSlow(answer);
+  dismissNotice();
+  return result;
 }
 
 /**

@@ -15,7 +15,8 @@ async function answer({ route, options, content }) {
     isText || !content ? content : pixelsOf(content),
     isText || ready(vision),
   ]);
-  return JSON.parse((await ready(bridge))(route, JSON.stringify(options), body));
+  // Pyodide makes None of undefined, but not of null.
+  return JSON.parse((await ready(bridge))(route, JSON.stringify(options), body ?? undefined));
 }
 
 self.onmessage = async ({ data: request }) => {
