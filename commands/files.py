@@ -84,10 +84,6 @@ def is_folder(out: str) -> bool:
     return out.endswith(("/", os.sep)) or os.path.isdir(out)  # noqa: PTH112 (never raises)
 
 
-def is_same_file(path: Path, name: str) -> bool:
-    return reads_from(name, path)
-
-
 def _is_replaceable(path: Path) -> bool:
     try:
         is_named_solved = path.stem.lower().endswith(SOLVED_MARK)
