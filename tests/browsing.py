@@ -12,7 +12,6 @@ import PIL.ExifTags
 import PIL.Image
 from playwright.sync_api import expect
 
-from benchmarks.chromium import served  # noqa: F401
 from benchmarks.reports import open_report
 from tokivision.vision import picture
 

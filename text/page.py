@@ -121,14 +121,14 @@ def while_aiming(sighting: "ClockReading | None", *, too_bright: bool) -> tuple[
         return _("Reading…"), cause_advice(sighting, Audience.PAGE) or _("Hold still.")
     if too_bright:
         return _("Looking for a clock"), _("Too bright: turn a light on, or step back.")
-    how = _("Get the whole ring in view. Once it is read, you can put the phone down.")
+    how = _("Get the whole clock in view. Once it is read, you can put the phone down.")
     return _("Looking for a clock"), how
 
 
 def nothing_found(*, diagrams: bool) -> str:
     """`diagrams` is False where they cannot be read."""
     return sentences(
-        _("No clock or calculator was found. For a clock, get the whole ring in view."),
+        _("No clock or calculator was found. For a clock, get all of it in view."),
         _("For a calculator, take its display from close by, in focus and without glare."),
         None if diagrams else _("A diagram in an ordinary font needs the installed program."),
         Audience.PAGE.how_to_report,

@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..draw.frogs import board_under
@@ -34,9 +33,7 @@ def upright_part(display: "Display") -> Part:
 
 def board_under_display(verdict: FrogsVerdict | BoardInDoubt, size: Size, part: Part) -> Drawing:
     left, top, right, bottom, *degrees = part
-    drawing = board_under(verdict, size, (left, top, right, bottom))
-    photo = drawing.picture
-    return replace(drawing, picture=photo and replace(photo, factor=photo.factor * _turn(*degrees)))
+    return board_under(verdict, size, (left, top, right, bottom), _turn(*degrees))
 
 
 def _turn(degrees: int = 0) -> complex:

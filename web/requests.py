@@ -137,7 +137,7 @@ def _reply(sent: Sent, change: Change, stored: Stored) -> Json:
     game = game.walk(change.step_from(game.at))
     as_diagram = stored.as_diagram if plain is None else bool(plain)
     stored = replace(stored, game=game, as_diagram=as_diagram)
-    # The switch for a plain ring is not offered for a board.
+    # The switch for the diagram is not offered for a board.
     size = None if as_diagram and isinstance(game, Game) else stored.size
     view = view_of(game, size, stored.display)
     result = result_of(game.start, Audience.PAGE)

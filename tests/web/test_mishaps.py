@@ -104,7 +104,7 @@ def test_the_sample_says_what_any_request_says_of_a_stopped_server(page):
 
 
 def test_the_switch_for_the_ring_tells_what_each_puzzle_shows(page, sample):
-    ring, photo = switch(page, "Plain ring"), page.locator("#marks image")
+    ring, photo = switch(page, "Diagram"), page.locator("#marks image")
     for _ in range(2):
         upload(page, jpeg(sample.image))
         expect_step(page, 1)

@@ -103,7 +103,7 @@ def test_the_place_survives_a_reload_a_confirmed_digit_and_a_stray_paste(page, s
     page.reload()
     expect_step(page, 4)
     expect(page.locator("#marks image")).to_be_visible()
-    page.get_by_role("switch", name="Plain ring").click()
+    page.get_by_role("switch", name="Diagram").click()
     expect(page.locator("#marks image")).to_have_count(0)
     last = "ABCDEFGHIJ".index(order[-1])
     disc(page, last).click()

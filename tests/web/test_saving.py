@@ -33,7 +33,7 @@ def test_a_photo_is_saved_upright_and_cropped_with_the_whole_order(page):
     # The desktop has a green window, far from the clock.
     assert np.mean(np.abs(saved - np.array([0, 255, 0])).max(axis=2) < 30) < 1e-3
 
-    switch(page, "Plain ring").click()
+    switch(page, "Diagram").click()
     name, saved = saved_picture(page, once="#marks:not(:has(image))")
     assert name == "clock.solved.png"
     expect_alike(saved, tokivision.annotate(photo, style="diagram"))

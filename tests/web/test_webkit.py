@@ -108,6 +108,8 @@ def opened(site):
         window = Window(client)
         try:
             window.send("/url", url=address)
+            # This driver does not wait for the page's modules.
+            assert eventually(lambda: window.run("return !document.getElementById('home').hidden"))
             yield window
         finally:
             window.close()

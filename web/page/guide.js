@@ -12,7 +12,7 @@ import { recall, remember } from "./storage.js";
 import { asTyped } from "./typing.js";
 import { waitFor } from "./waiting.js";
 
-// A live clock may be lost for this many milliseconds before the plain ring takes its place.
+// A live clock may be lost for this many milliseconds before the diagram takes its place.
 const GLIMPSE = 700;
 
 const main = document.querySelector("main");

@@ -58,7 +58,10 @@ function goHome() {
 }
 
 async function enterFromHistory() {
-  if (history.state !== "guide") return display(history.state ?? "home");
+  const name = history.state ?? "home";
+  // The history catches up a moment after New is tapped, when a picture may already be on its way.
+  if (name === screen) return;
+  if (name !== "guide") return display(name);
   const id = shownId();
   const kept = (await keptPuzzles()).find((puzzle) => !id || puzzle.id === id);
   if (kept) resume(kept);
