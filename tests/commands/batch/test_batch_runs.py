@@ -49,9 +49,11 @@ def read(image, corrections, *_):
 
 
 def draw(verdict, image, options):
+    """A copy gives its picture's number in words, and a preview by its width."""
     side = CROPPED_SIDE if options.crop else WHOLE_SIDE
     text = f"{'cropped' if options.crop else 'uncropped'} {number_in(image)} ".encode()
-    return SimpleNamespace(pixels=np.zeros((side, side, 3), np.uint8), file=lambda _: text)
+    preview = np.zeros((side, number_in(image), 3), np.uint8)
+    return SimpleNamespace(pixels=preview, file=lambda _: text)
 
 
 class Killed(BaseException):
@@ -144,7 +146,8 @@ class Folder(RuleBasedStateMachine):
         assert sorted(shown) == sorted(numbers)
         assert all(shown[n] == digit for n, digit in self.corrections.items() if n in shown)
         copied = [int(path.read_text().split()[1]) for path in self.copies()]
-        assert len(copied) == len(set(copied)) >= len(list(Path("out").glob("previews/*")))
+        previewed = [picture.load(path).shape[1] for path in Path("out/previews").iterdir()]
+        assert (len(copied), len(previewed)) == (len(set(copied)), len(set(previewed)))
         gallery = Gallery("out/index.html")
         assert all(Path("out", unquote(to)).is_file() for to in gallery.links if to[0] != "#")
 
