@@ -1,4 +1,4 @@
-"""Replays players' reports against their truth: `python -m benchmarks.reports DIR`.
+"""Replays players' reports against their truth: `python -m benchmarks.reports FILE_OR_FOLDER`.
 
 A report comes from a stranger, so nothing in it is unpacked to disk or taken on trust.
 """
@@ -39,7 +39,7 @@ _MAX_FRAME_PIXELS = 7680 * 4320
 
 class Judgement(NamedTuple):
     word: str
-    """Right, wrong or refused."""
+    """Right; wrong, with confidence; or refused, as a damaged file or a reading in doubt is."""
     reason: str
 
 
@@ -108,7 +108,8 @@ def _look_of(look: Facts, files: dict[str, bytes], most_pixels: int) -> Look:
     box = (left, top, right, bottom) if look["box"] else None
     data = files.pop(look["file"]) if look["file"] else b""
     changes = tuple(map(_change_of, look["changes"]))
-    return Look((width, height), box, data, int(look["frame"]), look["seconds"], changes)
+    blanked = bool(look.get("blanked"))
+    return Look((width, height), box, data, int(look["frame"]), look["seconds"], changes, blanked)
 
 
 def _change_of(fields: Facts) -> Change:
@@ -136,6 +137,12 @@ def _found(read: Facts | list[Facts]) -> Facts:
     return {} if names[-1:] == ["unsure"] else found
 
 
+def _is_in_doubt(read: Facts | list[Facts]) -> bool:
+    if isinstance(read, dict):
+        return read["outcome"] == "in_doubt"
+    return any(event["event"] == "unsure" for event in read)
+
+
 def _agrees(found: Any, true: Any) -> bool:  # noqa: ANN401
     if found is None or len(found) != len(true):
         return False
@@ -157,12 +164,14 @@ def judge(path: Path) -> Judgement:
         replayed = replay(report, corrected=not report.truth)
     except TokivisionError as error:
         return Judgement("refused", str(error))
+    found, seen = _found(replayed), _found(report.read)
     is_as_seen = gist(replayed) == gist(report.read)
+    if not found and (report.truth or not is_as_seen or _is_in_doubt(replayed)):
+        return Judgement("refused", f"Nothing is read with confidence: {replayed}.")
     if not report.truth:
         if is_as_seen:
             return Judgement("right", "It has no truth, and replays as the player saw it.")
-        return Judgement("wrong", f"It has no truth, and now gives {_found(replayed) or replayed}.")
-    found, seen = _found(replayed), _found(report.read)
+        return Judgement("wrong", f"It has no truth, and now gives {found}.")
     for key, true in report.truth.items():
         if (key != "moves" or isinstance(replayed, list)) and not _agrees(found.get(key), true):
             given = found.get(key, "nothing with confidence")
@@ -174,11 +183,12 @@ def judge(path: Path) -> Judgement:
     return Judgement("right", "It gives the truth.")
 
 
-def main(folder: Path) -> None:
+def main(given: Path) -> None:
     """Exits 1 if a report is wrong, and otherwise 2 if one is refused or there is none."""
     terminal.prepare_streams()
     counts: Counter[str] = Counter()
-    for path in sorted(folder.rglob("*.[zZ][iI][pP]")):
+    folder = given.parent if given.is_file() else given
+    for path in [given] if given.is_file() else sorted(given.rglob("*.[zZ][iI][pP]")):
         word, reason = judge(path)
         counts[word] += 1
         terminal.say(f"{path.relative_to(folder)}: {word}. {reason:.400}")

@@ -1,15 +1,15 @@
 """A follower that keeps the last clock's frames, for a report."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..game.follow import Follower
 from ..game.verdicts import GameEvent
 from ..parse.changes import Change
 from ..vision import picture
 from ..vision.arrays import Image
-from ..vision.crops import around_ring
 from .archive import MAX_FRAMES, Facts, Report, event_facts, truth_of
+from .covers import CoverFinder
 from .excerpts import Look, cut
 
 # A clock is shrunk to this many pixels, which is still more than the tracker uses.
@@ -52,19 +52,27 @@ class ClipFollower(Follower):
         self._crop, self._encode = crop, encode
         self._kept: list[_Kept] = []
         self._sighted_at = 0.0
+        self._locked: CoverFinder | None = None
+        self._sighted: CoverFinder | None = None
 
     def see(self, image: Image, frame: int, seconds: float) -> list[GameEvent]:
         if not self.is_due(seconds):
             return super().see(image, frame, seconds)
         if not self.tracker.sighting:
             self._sighted_at = seconds
+        newcomer = self.tracker.newcomer
         events = super().see(image, frame, seconds)
-        if any(event.name == "clock" for event in events):
+        if deal := next((event for event in events if event.name == "clock"), None):
             self._kept = [each for each in self._kept if each.look.seconds >= self._sighted_at]
+        look = Look((image.shape[1], image.shape[0]), None, b"", frame, seconds)
         ring = self.tracker.whereabouts
-        box = around_ring(ring, image) if ring and self._crop else None
-        data = self._encode(cut(image, box, _LONGEST_SIDE if box else _LONGEST_WHOLE_SIDE))
-        self._kept.append(_Kept(Look((image.shape[1], image.shape[0]), box, data, frame, seconds)))
+        # A clock that was sighted is remembered for a moment after it has gone.
+        if self._crop and ring and ring is not newcomer and (finder := self._finder(image, deal)):
+            pixels, box, is_blanked = finder.cut_out(image, ring, _LONGEST_SIDE)
+            look = look._replace(box=box, blanked=is_blanked)
+        else:
+            pixels = cut(image, None, _LONGEST_WHOLE_SIDE)
+        self._kept.append(_Kept(look._replace(data=self._encode(pixels))))
         if events:
             self._note(events)
         self._make_room()
@@ -72,6 +80,8 @@ class ClipFollower(Follower):
 
     def change(self, change: Change) -> list[GameEvent]:
         events = super().change(change)
+        if any(event.name == "clock" for event in events):
+            self._locked = self._sighted or self._locked
         if self._kept and change != Change():
             last = self._kept[-1]
             last.look = last.look._replace(changes=(*last.look.changes, change))
@@ -89,7 +99,19 @@ class ClipFollower(Follower):
         if not any(look.data for look in looks):
             return None
         events = [event for each in self._kept for event in each.events]
-        return Report(looks, events, truth_of(self.game), labels=self._labels)
+        return Report(looks, events, truth_of(self.latest_game), labels=self._labels)
+
+    def _finder(self, image: Image, deal: GameEvent | None) -> CoverFinder | None:
+        """A clock that is not yet locked on to has no earlier picture to be compared with."""
+        tracker = self.tracker
+        if deal and deal.verdict.reading:
+            self._locked, self._sighted = CoverFinder.of_reading(image, deal.verdict.reading), None
+        elif tracker.newcomer and tracker.sighting:
+            self._sighted = CoverFinder.of_reading(
+                image, replace(tracker.sighting, ring=tracker.newcomer)
+            )
+            return self._sighted
+        return self._locked
 
     def _note(self, events: list[GameEvent]) -> None:
         last = self._kept[-1]

@@ -27,6 +27,8 @@ class Look(NamedTuple):
     seconds: float = 0
     changes: tuple[Change, ...] = ()
     """What the player asked for before the next one."""
+    blanked: bool = False
+    """True where something that lay over the clock has been painted out."""
 
     def restored(self, part: Image | None = None) -> Image:
         """The part at its place in a black picture, so that a search goes as it first did.

@@ -1,4 +1,4 @@
-"""What a player is told about a report before she sends it."""
+"""What a player is told about a report before sending it."""
 
 from ..i18n import _, ngettext
 from .archive import Report
@@ -8,7 +8,20 @@ def report_notes(report: Report) -> list[str]:
     if not report.is_cropped:
         notes = [_("It holds uncropped pictures: check them for anything private.")]
     else:
-        notes = [_("It holds only the puzzle, with no file name or location.")]
+        notes = [
+            _(
+                "It holds the puzzle and its edges, with no file name or location. Anything that"
+                " lay on the puzzle when it was read may be in it too."
+            )
+        ]
+    if blanked := sum(look.blanked for look in report.looks):
+        notes.append(
+            ngettext(
+                "In {count} frame, something that came over the clock is painted grey.",
+                "In {count:,} frames, something that came over the clock is painted grey.",
+                blanked,
+            )
+        )
     if left_out := sum(not look.data for look in report.looks):
         notes.append(
             ngettext(

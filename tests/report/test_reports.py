@@ -5,6 +5,7 @@ import json
 import shutil
 import zipfile
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -12,12 +13,15 @@ import numpy as np
 import PIL.Image
 import pytest
 import typer
+from chats import SECRET, chat_over, has_ink
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+import tokivision
 from benchmarks.reports import judge, main, open_report, replay
 from samples import calculator
+from samples.playthrough import Playthrough
 from support import ROOT, SHARED, needs_shared, run
 from tokivision.commands.report import report
 from tokivision.commands.watch import saving
@@ -36,7 +40,6 @@ from watching import DIGITS, stills
 
 REPORTS = ROOT / "tests/reports"
 STILL = REPORTS / "rendered-still.zip"
-SECRET = (255, 0, 255)
 
 
 def make(name, *, digits=None, played="", note="", whole=False):
@@ -63,10 +66,12 @@ def on_a_desktop(image, margin=24):
     return desktop
 
 
-def play(follower, *scenes):
+def play(follower, *scenes, start=0):
     """Each scene is a picture and its seconds. Gives the events' names."""
     images = [image for image, seconds in scenes for _ in range(round(10 * seconds))]
-    return [e.name for at, image in enumerate(images) for e in follower.see(image, at, at / 10)]
+    return [
+        e.name for at, image in enumerate(images, start) for e in follower.see(image, at, at / 10)
+    ]
 
 
 @pytest.mark.parametrize("path", sorted(REPORTS.glob("*.zip")), ids=lambda path: path.name)
@@ -121,7 +126,19 @@ def test_a_crop_that_changes_the_result_is_told(monkeypatch, capsys):
     cv2.imwrite("a.png", stills()["new"])
     make("a.png")
     assert "changed the result" in capsys.readouterr().err
-    assert judge(Path("r.zip")).word == "wrong"
+    assert judge(Path("r.zip")).word == "refused"
+
+
+@pytest.mark.parametrize("digits", [None, "2 4 5 4 2 1 1 4 4 5 2"])
+def test_one_report_is_replayed_and_a_reading_in_doubt_is_refused(digits, capsys):
+    make(ROOT / "tests/data/batch-0.3.0/shots/ps3/covered.jpg", digits=digits)
+    with pytest.raises(typer.Exit) as stop:
+        main(Path("r.zip"))
+    printed = capsys.readouterr().out
+    assert (stop.value.exit_code, printed.startswith("r.zip: refused. Nothing is read")) == (
+        2,
+        True,
+    )
 
 
 @pytest.mark.parametrize(
@@ -179,6 +196,69 @@ def test_a_clip_has_no_pixel_from_beside_the_game_or_from_a_frame_without_it():
     assert (bool(pictures[1]), bool(pictures[-1])) == (True, False)
     assert not any(map(shows_the_secret, filter(None, pictures)))
     assert shows_the_secret(follower.report(whole=True).looks[-1].data)
+
+
+def leaks(made):
+    return [look.frame for look in made.looks if look.data and has_ink(picture.load(look.data))]
+
+
+PAPERS = {"light": 245, "dark": (56, 51, 49), "black": 0}
+WINDOWS = {
+    "right": (0.6, 0.1, 1, 0.8),
+    "left": (0, 0.3, 0.33, 1),
+    "below": (0.3, 0.75, 0.8, 1),
+    "middle": (0.33, 0.3, 0.7, 0.5),
+}
+
+
+@pytest.mark.parametrize(
+    ("paper", "where"),
+    [
+        pytest.param(paper, where, marks=[pytest.mark.slow] * (at % 5 != 0))
+        for at, (paper, where) in enumerate(product(PAPERS, WINDOWS))
+    ],
+)
+def test_a_window_that_passes_over_the_clock_is_blanked_and_replays_as_a_cover(paper, where):
+    follower, scenes = ClipFollower(), stills()
+    covered = chat_over(scenes["new"], WINDOWS[where], PAPERS[paper])
+    play(
+        follower, (scenes["new"], 0.8), (covered, 1.5), (scenes["new"], 0.5), (scenes["moved"], 1.5)
+    )
+    made = follower.report().checked()
+    assert has_ink(picture.load(picture.encode(covered, ".jpg", 80)))
+    assert leaks(made) == []
+    assert [event["event"] for event in gist(made.read)] == ["clock", "move"]
+    assert made.faithful
+    assert {look.frame for look in made.looks if look.blanked} <= set(range(8, 23))
+    assert "painted grey" in " ".join(report_notes(made))
+
+
+@pytest.mark.parametrize("then", ["new", "covered", "elsewhere"])
+def test_a_window_that_is_there_before_the_clock_is_read_is_blanked(then):
+    follower, new = ClipFollower(), stills()["new"]
+    covered = chat_over(new, (0.66, 0.2, 1, 0.6), 245)
+    later = {"new": new, "covered": covered, "elsewhere": chat_over(new, (0, 0, 1, 1), 245)}
+    play(follower, (covered, 0.6), (later[then], 0.7))
+    assert leaks(follower.report()) == []
+
+
+@pytest.mark.slow
+def test_a_correction_is_still_the_truth_long_after_the_win():
+    game = Playthrough(1, (640, 360))
+    game.deal(DIGITS)
+    game.hold(1)
+    for slot in tokivision.solve_digits(DIGITS).order:
+        game.clear(slot)
+        game.hold(1)
+    new, *moved = game.frames()
+    spot = tokivision.solve_image(new).slots[2]
+    smudged = cv2.circle(new.copy(), (round(spot.x), round(spot.y)), 22, (200, 200, 200), -1)
+    follower = ClipFollower()
+    assert play(follower, (smudged, 2)) == ["unsure"]
+    follower.change(Change(settings=("C=1",)))
+    scenes = (new, 0.5), *((image, 1.2) for image in moved), (stills()["none"], 6)
+    assert "cleared" in play(follower, *scenes, start=20)
+    assert (follower.game, follower.report().truth) == (None, {"digits": DIGITS})
 
 
 def test_only_the_last_clock_is_kept():
