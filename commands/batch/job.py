@@ -18,6 +18,7 @@ from ...parse.corrections import NO_CORRECTIONS, Corrections
 from ...parse.styles import PictureOptions, Style
 from ...text.audience import Audience
 from ...vision import picture
+from ...vision.doubts import Kind
 from ...vision.geometry import shrink
 from .cards import OUT, PICTURE
 from .entries import Amendment
@@ -107,7 +108,9 @@ def _remedy(verdict: Verdict, told: Corrections, look: PictureOptions) -> Iterat
         yield from ("tokivision", "frogs", verdict.board)
     if not (isinstance(verdict, ClockVerdict) and (reading := verdict.reading)):
         return
-    if not (reading.rival_counts or (reading.is_placed and verdict.doubtful)):
+    # Nobody can look at a disc outside the picture and say what it shows.
+    can_be_told = reading.is_placed and verdict.doubtful and reading.cause is not Kind.CUT_OFF
+    if not (reading.rival_counts or can_be_told):
         return
     yield from ("tokivision", "solve", PICTURE)
     if told.count or reading.rival_counts:
