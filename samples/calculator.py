@@ -18,7 +18,7 @@ from tokivision.vision.geometry import place, project, turn
 from tokivision.vision.lcd.font import CELLS, CHARACTERS, DOT_COLUMNS, DOT_ROWS, GLYPHS
 
 from .lettering import put_text
-from .paint import clouds, colour, fill, to_bytes
+from .paint import clouds, colour, fill, stroke, to_bytes
 
 CONDITIONS = (
     "front",
@@ -31,6 +31,10 @@ CONDITIONS = (
     "reflection",
     "cropped",
     "emulator",
+    "on-print",
+    "dusty",
+    "recessed",
+    "pale-case",
 )
 _SAMPLES = {"front": 1, "sideways": 2, "reflection": 3, "dim": 4, "cropped": 5}
 _RULER = "123456789h"
@@ -64,14 +68,18 @@ def render(seed: int, condition: str) -> Sample:
 
 
 def photograph(lines: tuple[str, str], seed: int, condition: str) -> Image:
-    """A calculator that shows these lines. A # is a cell hidden by a smudge."""
+    """A calculator that shows these lines. A # is a cell under a smudge, and a ~ one whited out."""
     rng = np.random.default_rng([seed, CONDITIONS.index(condition), 1])
     is_photo = condition != "emulator"
     window = _window(rng, lines, is_photo)
     if condition == "reflection" or (is_photo and rng.random() < 0.3):
         window = _reflected(rng, window)
-    face = _face(rng, window)
-    if condition == "glare":
+    if condition == "dusty":
+        window = _dusty(rng, window)
+    if condition == "recessed":
+        window = _recessed(rng, window, on_the_left=lines[1].startswith(" "))
+    face = _face(rng, window, is_pale=condition == "pale-case")
+    if condition in ("glare", "on-print"):
         face = _glared(rng, face)
     image = _framed(rng, face, window.shape[:2], condition)
     return _exposed(rng, image, condition) if is_photo else image
@@ -116,11 +124,14 @@ def _window(rng: Generator, lines: tuple[str, str], is_photo: bool) -> Image:
     for name, x in (("RPN", 0.22), ("HEX", 0.72)) if any(lines) else ():
         tone = round((1 - darkness) * glass[1])
         put_text(window, name, (x * width, (top - 1.6) * aspect * dot), 11, (tone, tone, tone))
+    for line, cell in np.argwhere(np.array([list(each.ljust(CELLS)) for each in lines]) == "~"):
+        middle = left + pitch * cell + DOT_COLUMNS / 2, (top + line_pitch * line + 3.5) * aspect
+        fill(window, dot * (middle + _SQUARE * (pitch, 8 * aspect)), (rng.uniform(235, 255),) * 3)
     return window
 
 
 def _glyph(rng: Generator, character: str) -> Array:
-    if character in " #":
+    if character in " #~":
         return rng.random((DOT_ROWS, DOT_COLUMNS)) * (character == "#")
     return GLYPHS[rng.choice([at for at, name in enumerate(CHARACTERS) if name == character])]
 
@@ -145,12 +156,35 @@ def _reflected(rng: Generator, window: Image) -> Image:
     return cv2.blendLinear(sky, window, share, 1 - share)
 
 
-def _face(rng: Generator, window: Image) -> Image:
+def _dusty(rng: Generator, window: Image) -> Image:
+    """Specks, and faint hairs and scratches about as long as a character is tall."""
+    marks = np.zeros(window.shape[:2], np.uint8)
+    for start in rng.uniform(0, window.shape[1::-1], (rng.integers(10, 50), 2)):
+        reach = rng.normal(0, (8, 45)) * rng.choice([0.05, 1])
+        stroke(marks, [start, start + reach], (rng.uniform(15, 50),), rng.uniform(1, 4))
+    return to_bytes(window * (1 - marks[..., None] / 255))
+
+
+def _recessed(rng: Generator, window: Image, *, on_the_left: bool) -> Image:
+    """Seen from one side, the case hides the blank end of the lines."""
+    hidden = round(rng.uniform(0.05, 0.2) * window.shape[1])
+    window[:, np.s_[:hidden] if on_the_left else np.s_[-hidden:]] = rng.uniform(10, 70)
+    return window
+
+
+def _face(rng: Generator, window: Image, *, is_pale: bool) -> Image:
+    """A pale one is an emulator's skin, with its print close to the window."""
     face = cv2.convertScaleAbs(_blank_face(), beta=rng.uniform(-15, 25))
     height, width = window.shape[:2]
     for border, tone in ((44, 8), (38, rng.uniform(30, 90)), (rng.uniform(8, 30), 14)):
         fill(face, _CENTRE + _SQUARE * (width + border, height + border), (tone,) * 3)
     left, top = _CENTRE[0] - width // 2, _CENTRE[1] - height // 2
+    if is_pale:
+        fill(face, _CENTRE + _SQUARE * (_FACE_WIDTH, height + 200), (rng.uniform(150, 235),) * 3)
+        fill(face, _CENTRE + _SQUARE * (width + 16, height + 16), (14,) * 3)
+        for x in (left - rng.uniform(28, 45), left + width + rng.uniform(28, 45)):
+            for y in top + height * np.array([0.05, 0.5, 0.95]):
+                put_text(face, str(rng.integers(10)), (x, y), rng.uniform(35, 50), (20,) * 3)
     face[top : top + height, left : left + width] = window
     return face
 
@@ -199,7 +233,25 @@ def _framed(rng: Generator, face: Image, window: tuple[int, ...], condition: str
         centre = np.divide(size, 2)
     table = colour(*rng.uniform((0, 0, 0.1), (200, 0.5, 0.95)))
     smooth = cv2.GaussianBlur(face, (3, 3), 0.45 / zoom)
-    return cv2.warpPerspective(smooth, place(*centre) @ moved, size, borderValue=table)
+    if condition != "on-print":
+        return cv2.warpPerspective(smooth, place(*centre) @ moved, size, borderValue=table)
+    page = _printed_page(rng)
+    return cv2.warpPerspective(
+        smooth, place(*centre) @ moved, size, page, borderMode=cv2.BORDER_TRANSPARENT
+    )
+
+
+def _printed_page(rng: Generator) -> Image:
+    """A manual, with a long number, a bar code and hatching: rows of dark marks that are no display."""
+    page = np.full((*_PHOTO[::-1], 3), rng.integers(170, 245), np.uint8)
+    number = "".join(rng.choice(list("0235689"), 24))
+    put_text(page, number, (_PHOTO[0] / 2, 40), rng.uniform(18, 34), (25,) * 3)
+    for y in np.arange(100, _PHOTO[1] - 100, 17):
+        fill(page, (40, y) + _SQUARE * (24, 8), (25,) * 3)
+    for x in np.arange(20, _PHOTO[0], 22):
+        for y in _PHOTO[1] - np.array([25, 65]):
+            stroke(page, [(x, y - 10), (x + 20, y + 10)], (25,) * 3, 5)
+    return page
 
 
 def _exposed(rng: Generator, image: Image, condition: str) -> Image:

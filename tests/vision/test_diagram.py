@@ -203,8 +203,18 @@ def test_slot_numbers_are_not_taken_for_the_clock():
 
 
 @needs_tesseract
-def test_two_different_clocks_are_a_doubt():
-    reading = read_diagram(np.hstack([ring_of("221132"), ring_of("12312")]))
+def test_of_two_clocks_the_larger_is_read_and_two_alike_are_unsure():
+    small = ring_of("12312", radius=120, height=34)
+    result = solve_image(np.hstack([small, ring_of("221132")]))
+    assert (result.status, result.digits) == ("solved", (2, 2, 1, 1, 3, 2))
+    assert "another clock" in result.message
+    result = solve_image(np.hstack([ring_of("221132"), ring_of("12312")]))
+    assert (result.status, result.cause) == ("unsure", "several_clocks")
+
+
+@needs_tesseract
+def test_a_ring_of_numbers_round_another_is_a_doubt():
+    reading = read_diagram(ring_of("313321", ring_of("221132", radius=150, height=24), radius=240))
     assert reading.slots[0].doubt.kind is Kind.SEVERAL_RINGS
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.calculator_cases import REAL_LINES
-from samples.calculator import photograph
+from samples.calculator import photograph, render
 from samples.lettering import BLACK, put_text
 from samples.paint import clouds
 from support import SHARED, needs_shared
@@ -69,6 +69,41 @@ def test_cells_follow_the_picture_as_it_turns(angle, zoom):
 def test_a_smudged_cell_is_marked_and_the_reading_is_unsure():
     result = read_lcd(photograph(("", "3.14#59"), 1, "front"))
     assert (result.status, result.lines) == (Status.UNSURE, ("", "3.14?59"))
+
+
+@pytest.mark.parametrize("condition", ["front", "dim", "emulator"])
+@pytest.mark.parametrize("line", ["3.14~59", "3.1415~", "3.~~159"])
+def test_a_whited_out_cell_is_marked_and_is_not_a_space(line, condition):
+    result = read_lcd(photograph(("", line), 1, condition))
+    assert result.status is Status.UNSURE
+    assert result.lines[1] == line.replace("~", "?")
+
+
+def test_cells_under_a_finger_are_not_spaces():
+    image = photograph(("", "3.14159265"), 1, "front")
+    covered = np.concatenate([cell.corners for cell in read_display(image).lines[1][4:6]])
+    left, top, width, height = cv2.boundingRect(covered.astype(np.float32))
+    image[top - 2 : top + 3 * height, left - 2 : left + width + 2] = (20, 25, 40)
+    result = read_lcd(image)
+    assert (result.status, result.lines[1]) == (Status.UNSURE, "3.14??9265")
+
+
+def test_a_label_of_ordinary_print_does_not_outweigh_a_short_text():
+    label = np.full((260, 900, 3), 20, np.uint8)
+    label[40:220, 170:730] = 200
+    for y in (100, 170):
+        put_text(label, "SERIAL NO 2048-C", (450, y), 40, BLACK)
+    assert read_display(np.vstack([photograph(("", "12"), 1, "front"), label])).text == ("", "12")
+
+
+def test_a_character_beyond_a_window_that_glare_has_shortened_is_not_dropped():
+    sample = render(0, "on-print")
+    assert read_display(sample.image).text == sample.lines
+
+
+@pytest.mark.parametrize(("seed", "condition"), [(1, "dusty"), (2, "dusty"), (0, "pale-case")])
+def test_scratches_and_the_print_on_the_case_are_not_text(seed, condition):
+    assert read_display(photograph(("", ""), seed, condition)).text == ("", "")
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 900), (900, 1), (3, 5000), (200, 600)])

@@ -6,8 +6,6 @@ from collections import Counter
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from benchmarks.calculator_cases import outcomes
 from samples.calculator import CONDITIONS, photograph, redraw, render
@@ -47,6 +45,11 @@ def test_rendered_boards_are_read(condition):
     assert solve_frogs_photo(sample.image).board == sample.board
 
 
+def test_rows_of_print_and_hatching_do_not_use_up_the_search():
+    sample = render(13, "on-print")
+    assert solve_frogs_photo(sample.image).board == sample.board
+
+
 def test_committed_samples_are_read_and_are_what_the_renderer_draws(tmp_path):
     redraw(tmp_path)
     truth = (SAMPLES / "lcd/truth.jsonl").read_text("utf-8")
@@ -55,14 +58,17 @@ def test_committed_samples_are_read_and_are_what_the_renderer_draws(tmp_path):
         assert solve_frogs_photo(load(SAMPLES / "lcd" / case["file"])).board == case["board"]
 
 
-@settings(max_examples=20)
-@given(st.integers(0, 99_999), st.sampled_from(CONDITIONS), st.integers(1, 3))
-def test_a_ruined_photo_is_right_or_refused(seed, condition, blur):
-    sample, rng = render(seed, condition), np.random.default_rng(seed)
-    image = sample.image.copy()
-    for ends in rng.integers(0, image.shape[1::-1], (10, 2, 2)).tolist():
-        cv2.line(image, *ends, (int(rng.integers(256)),) * 3, 3)
-    assert solve_frogs_photo(cv2.blur(image, (2 * blur, blur))).board in (None, sample.board)
+def test_ruined_photos_are_mostly_read_and_never_wrong():
+    verdicts = Counter()
+    for seed in range(20):
+        sample, rng = render(seed, CONDITIONS[seed % len(CONDITIONS)]), np.random.default_rng(seed)
+        image, blur = sample.image.copy(), 1 + seed % 3
+        for ends in rng.integers(0, image.shape[1::-1], (4, 2, 2)).tolist():
+            cv2.line(image, *ends, (int(rng.integers(256)),) * 3, 3)
+        board = solve_frogs_photo(cv2.blur(image, (2 * blur, blur))).board
+        verdicts["refused" if board is None else "right" if board == sample.board else "wrong"] += 1
+    assert verdicts["wrong"] == 0
+    assert verdicts["right"] >= 10
 
 
 @pytest.mark.parametrize(
@@ -93,6 +99,7 @@ def test_a_crop_of_the_board_alone_is_read():
     [
         (RULER, "BB#BCAAAAh", Status.UNSURE, "Read BB?B_AAAA, but cell 3 is doubtful"),
         (RULER, " BBBCAAA#h", Status.UNSURE, "cells 1 and 9 are doubtful"),
+        (RULER, "BBBBCA~AAh", Status.UNSURE, "Read BBBB_A?AA, but cell 7 is doubtful"),
         (RULER, "8BBBCAAAAh", Status.UNSURE, 'solve_frogs("?BBB_AAAA")'),
         (RULER, "BBBBCAAABh", Status.UNSURE, "four A, four B and one gap"),
         ("BBBBCAAAAh", "BBBCBAAAAh", Status.UNSURE, "two boards"),

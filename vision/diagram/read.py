@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Array, Image
-from ..clock.reading import ClockReading, Ring, SlotReading
+from ..clock.reading import ClockReading, Ring, SlotReading, is_part_of, largest_of
 from ..doubts import Doubt, Kind
 from .glyphs import TWINS, Glyph, box_within_circle, cut_glyph, is_digit_like, unlikeness
 from .marks import Marks, centres, find_marks, heights
@@ -47,10 +47,23 @@ def read_diagram(image: Image) -> ClockReading | None:
     clocks = [(one, slots) for one in candidates if (slots := _read_slots(one, texts))]
     if not clocks:
         return None
-    (chosen, slots), *rivals = sorted(clocks, key=lambda clock: -np.median(heights(clock[0].boxes)))
-    if any([slot.digit for slot in rival] != [slot.digit for slot in slots] for _, rival in rivals):
-        slots[0] = _doubted(slots[0], Kind.SEVERAL_RINGS)
-    ring = replace(chosen.ring, disc_radius=_disc_radius(image, chosen))
+    readings: list[ClockReading] = []
+    for one, slots in sorted(clocks, key=lambda clock: -np.median(heights(clock[0].boxes))):
+        around = [at for at, other in enumerate(readings) if _is_concentric(one.ring, other.ring)]
+        if not around:
+            readings.append(_reading(image, one, slots))
+        elif readings[around[0]].digits != tuple(slot.digit for slot in slots):
+            # Either ring may be the clock and the other its labels, whichever is larger.
+            readings[around[0]] = readings[around[0]].doubting(0, Doubt(Kind.SEVERAL_RINGS))
+    return largest_of(readings)
+
+
+def _is_concentric(one: Ring, other: Ring) -> bool:
+    return bool(is_part_of(one.to_image, other.to_image) | is_part_of(other.to_image, one.to_image))
+
+
+def _reading(image: Image, one: _Candidate, slots: list[SlotReading]) -> ClockReading:
+    ring = replace(one.ring, disc_radius=_disc_radius(image, one))
     if _has_circles_between(image, ring):
         slots = [each for slot in slots for each in (slot, _NO_NUMBER)]
         ring = replace(ring, count=2 * ring.count)
@@ -61,15 +74,10 @@ def _has_circles_between(image: Image, ring: Ring) -> bool:
     """Whether these numbers are every other slot of a ring, whose rest are blank or pale."""
     if ring.disc_radius > 1.1 * np.sin(np.pi / (2 * ring.count)):
         return False
-    size = ring.disc_radius * _radius(ring)
+    size = ring.disc_radius * ring.size
     between = replace(ring, count=2 * ring.count).centres()[1::2] @ (1, 1j)
     circles = [_outermost_circle(image, centre, 1.2 * size) for centre in between]
     return bool(np.median(circles) > 0.8 * size)
-
-
-def _radius(ring: Ring) -> float:
-    """In pixels."""
-    return float(np.sqrt(abs(np.linalg.det(ring.to_image[:2, :2]))))
 
 
 def _candidates(image: Image, marks: Marks) -> list[_Candidate]:
@@ -149,7 +157,7 @@ def _doubted(slot: SlotReading, kind: Kind) -> SlotReading:
 
 def _disc_radius(image: Image, one: _Candidate) -> float:
     """In ring radii: the circles round the numbers or, without any, the numbers' own reach."""
-    radius = _radius(one.ring)
+    radius = one.ring.size
     reaches = np.hypot(one.boxes[:, 2] - one.boxes[:, 0], heights(one.boxes)) / 2
     limit = min(1.1 * radius * np.sin(np.pi / one.ring.count), 5 * np.median(reaches))
     circles = [_outermost_circle(image, centre, limit) for centre in centres(one.boxes)]

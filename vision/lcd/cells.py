@@ -5,10 +5,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..arrays import Array, Image
+from ..arrays import Array, Image, quantile
 from ..geometry import project
 from . import decode, find, grid, layout
-from .font import CELLS, CHARACTERS
+from .font import CELLS, CHARACTERS, LINES
 from .reading import BLANK, Cell, Display
 
 # This many patch pixels is wider than a character, so that a blurred one is still ink.
@@ -20,6 +20,10 @@ _LUMA_PULL = 0.002
 _ROUGH_STEPS = 2
 # It then takes this many to settle.
 _FINE_STEPS = 3
+# It may then move along its lines by this many cells, which is as far as the patch reaches.
+_MOST_SHIFT = 2
+# A character that the grid misses by a dot still correlates with a glyph by this much.
+_SOME_FIT = 0.6
 # Smudges and print correlate with a glyph by about 0.6, which is under this.
 _POOR_FIT = 0.68
 # A real character correlates by nearly this.
@@ -29,12 +33,21 @@ _GOOD_FIT = 0.88
 _FAINT = 0.3
 # With less than this share, it is blank whatever it looks like.
 _INVISIBLE = 0.1
+# This stands in for the text's darkness where there is only dust and noise.
+_PALEST_TEXT = 0.3
 # Paper that is darker than this share of the text's paper is the case.
 _OFF_GLASS = 0.6
 # A cell with this share of a character's shade is not blank. An unlit cell has a third of it.
 _BLOTTED = 0.9
-# At this grey level, glare may have erased a character.
-_BURNT_OUT = 252
+# This quantile of a cell's grey levels is its paper, whatever character it shows.
+_BETWEEN_DOTS = 0.75
+# Glare leaves a character too faint to see once the paper is this near to white, as a share of how
+# far from white the text's paper is.
+_WASHED_OUT = 0.2
+# Light does not grow this many times from a character to the next cell, unless something is on it.
+_BRIGHT_SPOT = 1.12
+_AT_THE_ENDS = np.isin(np.arange(LINES * CELLS) % CELLS, (0, CELLS - 1))
+_IS_SIGN = np.array([not character.isalnum() for character in CHARACTERS])
 
 
 class _Fit(NamedTuple):
@@ -49,9 +62,11 @@ def read_patch(patch: Image, to_image: Array) -> Display:
     if not rough:
         return Display()
     fit = max(rough, key=_plausibility)
-    fit = _fitted(ink / _contrast(patch, fit), fit.grid, _FINE_STEPS)
+    ink /= _contrast(patch, fit)
+    fit = _over_all_the_text(ink, paper, _fitted(ink, fit.grid, _FINE_STEPS))
     corners = project(to_image, grid.outlines(fit.grid))
-    cells = _cells(fit.found, grid.tiles(paper, fit.grid), corners)
+    light = quantile(grid.tiles(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), fit.grid), _BETWEEN_DOTS)
+    cells = _cells(fit.found, grid.tiles(paper, fit.grid), light, corners)
     return Display((cells[:CELLS], cells[CELLS:]))
 
 
@@ -78,6 +93,34 @@ def _fitted(ink: Array, guess: Array, steps: int) -> _Fit:
         guess = grid.improved(guess, slopes, found.errors, np.maximum(found.fit - 0.4, 1e-3))
         found = decode.match(grid.tiles(ink, guess))
     return _Fit(guess, found)
+
+
+def _over_all_the_text(ink: Array, paper: Array, fit: _Fit) -> _Fit:
+    """Glare makes a window seem short, and then the grid stops before the text's last cells."""
+    for step, ahead, behind in ((1, -1, 0), (-1, 0, -1)):
+        for _ in range(_MOST_SHIFT):
+            filled = _filled_columns(fit, paper)
+            if filled[behind] or not filled[ahead]:
+                break
+            moved = grid.shifted(fit.grid, step)
+            if not _filled_columns(_Fit(moved, decode.match(grid.tiles(ink, moved))), paper)[ahead]:
+                break
+            fit = _fitted(ink, moved, _ROUGH_STEPS)
+    return fit
+
+
+def _filled_columns(fit: _Fit, paper: Array) -> Array:
+    """Whether each column has some sort of character. The window's edge may pass for one."""
+    found, paper = fit.found, grid.tiles(paper, fit.grid)
+    is_dark = found.darkness > _FAINT * np.average(found.darkness, weights=_votes(found))
+    is_character = is_dark & (found.fit > _SOME_FIT) & ~_is_on_the_case(found, paper)
+    return is_character.reshape(-1, CELLS).any(axis=0)
+
+
+def _is_on_the_case(found: decode.Match, paper: Array) -> Array:
+    """Whether each tile reaches onto the case, or onto something as dark."""
+    text_paper = np.average(paper.mean(axis=1), weights=_votes(found))
+    return paper.min(axis=1) < _OFF_GLASS * text_paper
 
 
 def _plausibility(fit: _Fit) -> float:
@@ -109,21 +152,28 @@ def _contrast(patch: Image, fit: _Fit) -> Array:
     return np.exp(cv2.transform(tint, np.r_[slopes, -slopes @ usual][None]).clip(-1, 1))
 
 
-def _cells(found: decode.Match, paper: Array, corners: Array) -> tuple[Cell, ...]:
+def _cells(found: decode.Match, paper: Array, light: Array, corners: Array) -> tuple[Cell, ...]:
     votes = _votes(found)
     text_darkness = np.average(found.darkness, weights=votes)
-    text_paper = np.average(paper.mean(axis=1), weights=votes)
     likeness = ((found.fit - _POOR_FIT) / (_GOOD_FIT - _POOR_FIT)).clip(0, 1)
-    least = np.where(likeness > 0.5, _INVISIBLE, _FAINT) * text_darkness
-    erased = (np.median(paper, axis=1) >= _BURNT_OUT) & (text_paper < _BURNT_OUT)
+    least = np.where(likeness > 0.5, _INVISIBLE, _FAINT) * max(text_darkness, _PALEST_TEXT)
+    is_legible = (likeness > 0.5) & (found.darkness >= least)
+    on_the_case = _is_on_the_case(found, paper)
+    off_glass = on_the_case & (likeness == 0)
+    blank = off_glass | (found.darkness < least)
     blotted = found.shade > _BLOTTED * np.average(found.shade, weights=votes)
     has_text = likeness.max() == 1
-    hidden = erased | (blotted & has_text)
+    hidden = _is_whited_out(light, is_legible) | (blotted & ~off_glass & has_text)
+    # The grid may overhang the window by a cell. Further in, a dark thing lies over the text.
+    hidden |= off_glass & _beside(is_legible) & ~_AT_THE_ENDS
     leads = decode.leads(found)
     confidence = np.minimum(leads.min(axis=1), likeness)
+    # A sign is a stroke or two, which the edge of the window or of a reflection can draw too.
+    is_faint = found.darkness < _FAINT * text_darkness
+    confidence[_IS_SIGN[found.glyph] & (is_faint | on_the_case)] = 0
     return tuple(
         Cell(BLANK, float(not hidden[index]), {}, corners[index])
-        if found.darkness[index] < least[index]
+        if blank[index]
         else Cell(
             CHARACTERS[found.glyph[index]],
             float(confidence[index]),
@@ -132,3 +182,21 @@ def _cells(found: decode.Match, paper: Array, corners: Array) -> tuple[Cell, ...
         )
         for index in range(len(corners))
     )
+
+
+def _is_whited_out(light: Array, is_legible: Array) -> Array:
+    """Whether each cell's paper is so much brighter than the text's that it could hide some."""
+    if not is_legible.any():
+        return is_legible
+    light = light.astype(float)
+    usual, brightest = np.median(light[is_legible]), light[is_legible].max()
+    is_washed_out = (255 - light < _WASHED_OUT * (255 - usual)) & (light > brightest)
+    # A spot outshines the cells on both sides of it, and a wider patch outshines all of the text.
+    is_spot = light > _BRIGHT_SPOT * np.minimum(_beside(light), brightest)
+    return is_washed_out | (is_spot & _beside(is_legible))
+
+
+def _beside(values: Array) -> Array:
+    """For each cell, the greater of its two neighbours' values in its line."""
+    lines = np.pad(values.reshape(-1, CELLS), ((0, 0), (1, 1)))
+    return np.maximum(lines[:, :-2], lines[:, 2:]).ravel()

@@ -44,6 +44,8 @@ _CHARACTER_ASPECTS = (1.25, 6.0)
 _MAX_MARKS = 400
 # Rows of fewer characters than this turn up by chance everywhere.
 _MIN_ROW = 5
+# This many rows are tried at each size, since the calculator may lie on a printed page.
+_MAX_ROWS = 3
 
 
 class _Oblong(NamedTuple):
@@ -77,7 +79,7 @@ def text_windows(image: Image) -> Iterator[Array]:
     """Windows of the usual size around rows of characters, small print first."""
     for size in _TEXT_SEARCHES:
         grey, to_image = _thumbnail(image, size)
-        if (corners := _longest_row(_marks(grey))) is not None:
+        for corners in _rows(_marks(grey)):
             yield project(to_image, corners)
 
 
@@ -162,8 +164,10 @@ def _marks(grey: Array) -> Array:
     return np.array(sorted(marks, key=lambda mark: -mark[2])[:_MAX_MARKS]).reshape(-1, 4)
 
 
-def _longest_row(marks: Array) -> Array | None:
-    """The window around the longest row of evenly spaced marks of one height."""
+def _rows(marks: Array) -> Iterator[Array]:
+    """The windows around the longest rows of evenly spaced marks of one height."""
+    if len(marks) < _MIN_ROW:
+        return
     # Points as complex numbers: dividing by a step gives the place along and across it.
     centres, heights, uprights = marks[:, 0] + 1j * marks[:, 1], marks[:, 2], marks[:, 3]
     offsets = centres - centres[:, None]
@@ -175,14 +179,20 @@ def _longest_row(marks: Array) -> Array | None:
     places = offsets[starts] / steps[:, None]
     members = alike[starts] & (np.abs(places.real) < 7.5)
     members &= np.abs(places - places.real.round()) < 0.2 + 0.02 * np.abs(places.real)
-    counts = members.sum(axis=1)
-    if counts.max(initial=0) < _MIN_ROW:
-        return None
-    row = members[counts.argmax()]
-    cells = places[counts.argmax(), row].real.round()
-    step, middle = np.polyfit(cells - (cells.min() + cells.max()) / 2, centres[row], 1)
-    down = np.sqrt(np.exp(2j * uprights[row]).mean())
-    down *= np.sign((down / step).imag) / abs(down) * np.median(heights[row])
-    across, down = step / CELL_PITCH * WINDOW_COLUMNS, down / DOT_ROWS * WINDOW_ROWS
-    corners = middle + (UNIT_SQUARE - 0.5) @ np.array([across, down])
-    return np.c_[corners.real, corners.imag]
+    # Characters stand across their row. Dashes and hatching do not.
+    members &= (np.abs(np.sin(np.angle(steps) - uprights[starts])) > 0.85)[:, None]
+    for _ in range(_MAX_ROWS):
+        counts = members.sum(axis=1)
+        if counts.max(initial=0) < _MIN_ROW:
+            return
+        best = counts.argmax()
+        row = members[best].copy()
+        cells = places[best, row].real.round()
+        step, middle = np.polyfit(cells - (cells.min() + cells.max()) / 2, centres[row], 1)
+        down = np.sqrt(np.exp(2j * uprights[row]).mean())
+        down *= np.sign((down / step).imag) / abs(down) * np.median(heights[row])
+        across, down = step / CELL_PITCH * WINDOW_COLUMNS, down / DOT_ROWS * WINDOW_ROWS
+        corners = middle + (UNIT_SQUARE - 0.5) @ np.array([across, down])
+        yield np.c_[corners.real, corners.imag]
+        # The row may be part of a longer one, which would otherwise take every try.
+        members &= ~(alike[starts[best]] & (np.abs(places[best].imag) < 0.5))

@@ -20,6 +20,8 @@ _HEIGHT = layout.WINDOW_HEIGHT / layout.WINDOW_ROWS * DOT_ROWS
 # A character is between these multiples of the usual height. An annunciator is a third of it.
 _HEIGHTS = (0.6, 1.5)
 _PITCHES = _PITCH * np.geomspace(0.72, 1.35, 160)
+# Characters are sought between these corners, given as shares of the window.
+_SEARCHED = np.array([(-0.03, 0), (1.03, 1)])
 _SLOPES = np.array(sorted(np.linspace(-0.1, 0.1, 21), key=abs))
 # The lines' centres are between these numbers of character heights apart.
 _LINE_GAPS = (1.0, 1.8)
@@ -53,6 +55,13 @@ def outlines(grid: Array) -> Array:
     """Each cell's corners, clockwise from the top left, shape (LINES * CELLS, 4, 2)."""
     across, down = ((layout.UNIT_SQUARE - 0.5) * (DOT_COLUMNS, DOT_ROWS)).T
     return terms(_CELL, _LINE, across, down) @ grid
+
+
+def shifted(grid: Array, cells: int) -> Array:
+    """The same grid, moved this many cells along its lines."""
+    across, down = layout.UNIT_SQUARE.T
+    here, there = (terms(_CELL + by, _LINE, across, down).reshape(-1, 8) for by in (0, cells))
+    return np.linalg.lstsq(here, there @ grid, rcond=None)[0]
 
 
 def improved(grid: Array, slopes: Array, errors: Array, weights: Array) -> Array:
@@ -125,7 +134,10 @@ def _character_boxes(ink: Array) -> Array:
     left, top, width, height = np.array(boxes).reshape(-1, 4).T
     fits = (height > _HEIGHTS[0] * _HEIGHT) & (height < _HEIGHTS[1] * _HEIGHT)
     fits &= (width > 0.25 * _PITCH) & (width < 1.2 * _PITCH)
-    return np.c_[left + (width - 1) / 2, top + (height - 1) / 2, height][fits]
+    centres = np.c_[left + (width - 1) / 2, top + (height - 1) / 2]
+    first, last = layout.in_patch(_SEARCHED)
+    fits &= ((centres > first) & (centres < last)).all(axis=1)
+    return np.c_[centres, height][fits]
 
 
 def _longest_row(x: Array, y: Array, heights: Array) -> tuple[float, float, float]:

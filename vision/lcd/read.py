@@ -57,8 +57,7 @@ def _displays(image: Image) -> Iterator[Display]:
         if _is_text(display):
             yield display
         elif _has_the_shape(corners, image) and _is_glass_in_case(patch):
-            specks = len(display.characters) < _MIN_TEXT and not display.sure_count
-            yield Display() if specks else display
+            yield Display() if _is_dust(display) else display
     for corners in find.text_windows(image):
         display = read_patch(*layout.cut_patch(image, corners))
         if _is_text(display):
@@ -71,8 +70,16 @@ def _is_text(display: Display) -> bool:
     return len(set(clear)) > 2 and len(clear) >= max(_MIN_TEXT, len(display.characters) / 3)
 
 
+def _is_dust(display: Display) -> bool:
+    """A scratch reads well as a "!" or a "/", so a short text needs a digit or a letter."""
+    cells = display.characters
+    return len(cells) < _MIN_TEXT and not any(cell.text.isalnum() for cell in cells)
+
+
 def _worth(display: Display) -> float:
-    return sum(cell.confidence for cell in display.characters)
+    """Nothing for mostly doubtful cells, so that among such the likeliest window wins."""
+    legible = 2 * display.sure_count > len(display.characters) or _is_text(display)
+    return legible * sum(cell.confidence for cell in display.characters)
 
 
 def _has_the_shape(corners: Array, image: Image) -> bool:

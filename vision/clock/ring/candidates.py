@@ -95,7 +95,14 @@ _THOROUGH = _Effort(
     least_size=0.85 * ALIKE_IN_SIZE,
 )
 # A rival of a clock that the quick search found is large enough for the same thumbnail.
-_FOR_A_RIVAL = replace(_THOROUGH, thumbnail=_QUICK.thumbnail, ellipses=32, tries=2, beads=12)
+_FOR_A_RIVAL = replace(
+    _THOROUGH,
+    thumbnail=_QUICK.thumbnail,
+    ellipses=_QUICK.ellipses,
+    least_promise=_QUICK.least_promise,
+    tries=_QUICK.tries,
+    beads=12,
+)
 
 
 class Candidate(NamedTuple):
