@@ -242,7 +242,7 @@ def _framed(rng: Generator, face: Image, window: tuple[int, ...], condition: str
 
 
 def _printed_page(rng: Generator) -> Image:
-    """A manual, with a long number, a bar code and hatching: rows of dark marks that are no display."""
+    """A long number, a bar code and hatching: rows of dark marks that are no display."""
     page = np.full((*_PHOTO[::-1], 3), rng.integers(170, 245), np.uint8)
     number = "".join(rng.choice(list("0235689"), 24))
     put_text(page, number, (_PHOTO[0] / 2, 40), rng.uniform(18, 34), (25,) * 3)

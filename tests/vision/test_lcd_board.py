@@ -131,13 +131,13 @@ def test_rules_and_hint_reach_the_solver():
         examined("", "", rules="chess")
 
 
-@pytest.mark.parametrize("condition", ["front", "sideways"])
-def test_the_mark_surrounds_the_next_frog_and_the_list_is_beside_the_photo(condition):
-    image = photograph((RULER, "ABBACBABAh"), 1, condition)
-    before = image.copy()
+@pytest.mark.parametrize("quarter_turns", [0, 1])
+def test_the_mark_surrounds_the_next_frog_and_the_list_is_beside_the_upright_photo(quarter_turns):
+    image = photograph((RULER, "ABBACBABAh"), 1, "front")
+    turned = np.rot90(image, quarter_turns).copy()
     result = solve_frogs_photo(image)
-    sheet = annotate(image)
-    assert np.array_equal(image, before)
+    sheet = annotate(turned, crop=False)
+    assert np.array_equal(turned, np.rot90(image, quarter_turns))
     assert sheet.shape[0] == image.shape[0]
     assert sheet[:, image.shape[1] :].std() > 20
 
@@ -154,4 +154,4 @@ def test_a_won_board_is_drawn_with_no_mark():
     image = photograph((RULER, "AAAACBBBBh"), 1, "front")
     result = solve_frogs_photo(image)
     assert result.moves == ()
-    assert np.array_equal(annotate(image)[:, : image.shape[1]], image)
+    assert np.array_equal(annotate(image, crop=False)[:, : image.shape[1]], image)
