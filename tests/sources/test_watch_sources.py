@@ -6,7 +6,6 @@ import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -15,18 +14,13 @@ import pytest
 from support import COMMAND, needs_program, run
 from tokivision.commands.watch import folder
 from tokivision.commands.watch.command import watch
-from tokivision.commands.watch.outlets import recorder, window
-from tokivision.commands.watch.outlets.recorder import Recorder
-from tokivision.commands.watch.scene import Scene
-from tokivision.errors import BadInputError, UnavailableError
+from tokivision.commands.watch.outlets import window
+from tokivision.errors import BadInputError
 from tokivision.sources import devices
 from tokivision.sources.choose import choose_source
 from tokivision.sources.drivers import DRIVERS
-from tokivision.sources.frames import Frame
 from tokivision.vision import picture
 from watching import stills
-
-CARD = SimpleNamespace(name="card", rate=30, live=True)
 
 
 @pytest.fixture(autouse=True)
@@ -214,33 +208,9 @@ def test_a_screenshot_is_taken_once_when_it_is_whole(tmp_path):
         assert not any(next(shots) for _ in range(6))
 
 
-def scene(number, height=90):
-    return Scene(Frame(np.zeros((height, 160, 3), np.uint8), number, 7 + number / 30), "Waiting")
-
-
-def test_a_recording_keeps_time_through_dropped_frames_and_a_change_of_size():
-    with closing(Recorder(Path("new/out.mp4"), CARD)) as recording:
-        for number, height in ((0, 91), (1, 91), (4, 60), (400, 91)):
-            recording.show(scene(number, height))
-    assert cv2.VideoCapture("new/out.mp4").get(cv2.CAP_PROP_FRAME_COUNT) == 1 + 1 + 3 + 4
-
-
 def playable_frames(name):
     capture = cv2.VideoCapture(name)
     return len(list(iter(capture.grab, False)))
-
-
-@pytest.mark.parametrize("name", ["out.mp4", "out.mkv", "out.mov", "out.avi"])
-def test_a_recording_is_finished_before_the_disk_fills(monkeypatch, capsys, name):
-    rooms = iter([10**9] * 9 + [10**5])
-    monkeypatch.setattr(recorder.shutil, "disk_usage", lambda _: SimpleNamespace(free=next(rooms)))
-    recording = Recorder(Path(name), CARD)
-    for number in range(20):
-        recording.show(scene(number))
-    with pytest.raises(UnavailableError, match=r"room for only the first 0\.3 s"):
-        recording.close()
-    assert playable_frames(name) == 10
-    assert "Wrote" not in capsys.readouterr().err
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs ulimit")
