@@ -10,6 +10,7 @@ from ..vision import picture
 from ..vision.arrays import Image
 from .archive import MAX_FRAMES, Facts, Report, event_facts, truth_of
 from .covers import CoverFinder
+from .cutout import cut_out
 from .excerpts import Look, cut
 
 # A clock is shrunk to this many pixels, which is still more than the tracker uses.
@@ -68,7 +69,8 @@ class ClipFollower(Follower):
         ring = self.tracker.whereabouts
         # A clock that was sighted is remembered for a moment after it has gone.
         if self._crop and ring and ring is not newcomer and (finder := self._finder(image, deal)):
-            pixels, box, is_blanked = finder.cut_out(image, ring, _LONGEST_SIDE)
+            covers = finder.covers(image, ring)
+            pixels, box, is_blanked = cut_out(image, ring, covers, _LONGEST_SIDE)
             look = look._replace(box=box, blanked=is_blanked)
         else:
             pixels = cut(image, None, _LONGEST_WHOLE_SIDE)

@@ -17,16 +17,17 @@ from ..vision.clock.reading import (
     HOLE_RADIUS,
     ClockReading,
     Ring,
+    SlotReading,
     on_floor,
     slot_bearings,
     wrapped,
 )
-from ..vision.crops import Box, around, around_ring
+from ..vision.crops import around
 from ..vision.doubts import Kind
 from ..vision.geometry import place, project, sample, shrink
 
-# A cover is painted in this grey, which the tracker takes for a cover too.
-BLANK = 128
+# The floor ends this many ring radii from the hub, with its ornate rim.
+RIM_RADIUS = 1.42
 # Frames are compared this far from the hub, in ring radii. A window shows its width out there
 # while it covers only a sliver of the clock.
 _EXTENT = 1.9
@@ -39,6 +40,10 @@ _FACTOR = 1.25
 _LEVELS = 8
 # A camera's exposure may change the whole picture by a factor in this range.
 _GAINS = (0.2, 2.0)
+# A change of exposure darkens more than this share of the band, and a dark window less.
+_DIMMED = 0.85
+# At least this share of the band is bare. Discs and most covers are brighter.
+_BARE = 0.25
 # The following are shares of the widest disc's width. Gaps this wide lie between words.
 _WORD_GAP = 0.3
 # What is new over this width is a cover.
@@ -64,26 +69,9 @@ _HAND_WIDTH = 0.1
 _HAND_BEARINGS = slot_bearings(120)
 _HANDS = 2
 
+_CIRCLE = on_floor(slot_bearings(16))
 _NEAR = np.ones((2 * _SLACK + 1,) * 2, np.uint8)
 _BAND = on_floor(slot_bearings(48), np.linspace(HOLE_RADIUS + 0.06, BAND_RADIUS - 0.06, 4)[:, None])
-
-# The floor is kept this far from the hub, which takes in its rim.
-_RIM = 1.42
-# The walkway shows which slot is A. It is kept this far to either side, in ring radii.
-_WALKWAY = 0.4
-# A map of the floor, which is 1 where that is kept.
-_MAP_TO_FLOOR = place(-2, -2, 1 / 64)
-_Y, _X = np.mgrid[:256, :256] / 64 - 2
-_KEPT_MAP = np.dstack([(np.hypot(_X, _Y) < _RIM) | ((_Y < 0) & (abs(_X) < _WALKWAY))] * 3).astype(
-    np.uint8
-)
-
-
-class CutOut(NamedTuple):
-    pixels: Image
-    """The part of the frame in `box`, which may be shrunk."""
-    box: Box
-    is_blanked: bool
 
 
 class _View(NamedTuple):
@@ -122,11 +110,9 @@ class CoverFinder:
         self._view = view = _View.of(image, ring)
         points, expected = view.floor_points(), view.pixels.copy()
         radii = np.linalg.norm(points, axis=-1)
-        # Discs and most covers are brighter than the bare band.
-        band = quantile(view.at(view.pixels, _BAND).reshape(-1, 3), 0.25, axis=0).astype(np.uint8)
-        distances = np.linalg.norm(
-            points[..., None, :] - on_floor(slot_bearings(ring.count)), axis=-1
-        )
+        band = quantile(view.at(view.pixels, _BAND).reshape(-1, 3), _BARE, axis=0).astype(np.uint8)
+        x, y = (points[..., None, :] - on_floor(slot_bearings(ring.count))).transpose(3, 0, 1, 2)
+        distances = np.sqrt(x * x + y * y)
         is_on_disc = distances < _DISC_REACH * ring.disc_radius
         if covered:
             # A cover may reach from its slot as far as the discs on either side.
@@ -137,61 +123,31 @@ class CoverFinder:
         expected[in_hole] = np.minimum(expected[in_hole], band)
         # A disc may go, and leave the bare band. Beyond the rim, only new light counts.
         lasting = np.where(is_on_disc.any(axis=-1)[..., None], np.minimum(expected, band), expected)
-        lasting[radii > _RIM] = 0
+        lasting[radii > RIM_RADIUS] = 0
         self._lasting, self._brightest = lasting, cv2.dilate(expected, _NEAR)
         self._band = view.at(expected, _BAND) + 1.0
 
     @classmethod
     def of_reading(cls, image: Image, reading: ClockReading) -> "CoverFinder":
-        covers = (Kind.COVERED, Kind.HALF_HIDDEN)
-        covered = [
-            index
-            for index, slot in enumerate(reading.slots)
-            if slot.hidden
-            or slot.stated
-            or (slot.doubt and (not slot.digit or slot.doubt.kind in covers))
-        ]
-        return cls(image, reading.ring, covered)
+        unseen = [index for index, slot in enumerate(reading.slots) if _is_unseen(slot)]
+        return cls(image, reading.ring, unseen)
 
-    def cut_out(
-        self, image: Image, ring: Ring, longest_side: int, covered: Sequence[int] = ()
-    ) -> CutOut:
-        """The clock alone: black beyond its floor, and blank wherever something lies over it.
+    def covers(self, image: Image, ring: Ring, covered: Sequence[int] = ()) -> list[Array]:
+        """Each cover's top left and bottom right corners in the image.
 
         `covered` are the slots that are known to be under something, however narrow or dark.
         """
-        box = left, top, right, bottom = around_ring(ring, image)
-        part, to_part = shrink(image[top:bottom, left:right], longest_side)
-        from_image = np.linalg.inv(place(left, top) @ to_part)
-        to_pixels = from_image @ ring.to_image @ _MAP_TO_FLOOR
-        is_kept = cv2.warpPerspective(
-            _KEPT_MAP, to_pixels, part.shape[1::-1], flags=cv2.INTER_NEAREST
-        )
-        pixels, is_blanked = part.copy(), False
-        for corners in self._covers(image, ring, covered):
-            (x, y), (end_x, end_y) = np.maximum(project(from_image, corners), 0).astype(int)
-            pixels[y:end_y, x:end_x] = BLANK
-            is_blanked |= bool(is_kept[y:end_y, x:end_x].any())
-        pixels *= is_kept
-        return CutOut(pixels, box, is_blanked)
-
-    def _covers(self, image: Image, ring: Ring, covered: Sequence[int]) -> list[Array]:
-        """Each cover's top left and bottom right corners in the image."""
         view = _View.of(image, ring)
-        disc = float(
-            np.ptp(project(view.floor, _rims(slot_bearings(8), ring))[..., 0], axis=1).max()
-        )
+        rims = on_floor(slot_bearings(ring.count))[:, None] + _CIRCLE * ring.disc_radius
+        rims = project(view.floor, rims)
+        disc = float(np.ptp(rims[..., 0], axis=1).max())
         new = self._new_in(view)
         # Erasing the hands takes time, and few frames have anything wide even with them.
         seeds = _wide_parts(new, disc)
         if seeds.any():
             seeds = _wide_parts(_without_hands(new, view), disc)
-        for rim in (
-            project(view.floor, _rims(slot_bearings(ring.count)[list(covered)], ring))
-            if covered
-            else ()
-        ):
-            left, top, right, bottom = around(rim, new)
+        for slot in covered:
+            left, top, right, bottom = around(rims[slot], new)
             new[top:bottom, left:right] = seeds[top:bottom, left:right] = 1
         if not seeds.any():
             return []
@@ -213,8 +169,7 @@ class CoverFinder:
         lasting = cv2.warpPerspective(self._lasting, moved, size)
         brightest = cv2.warpPerspective(self._brightest, moved, size, borderValue=(255, 255, 255))
         ratios = ((view.at(view.pixels, _BAND) + 1.0) / self._band).reshape(-1, 3)
-        # A change of exposure darkens all of the band, and a dark window only a part.
-        up, down = (np.clip(quantile(ratios, share, axis=0), *_GAINS) for share in (0.5, 0.85))
+        up, down = (np.clip(quantile(ratios, share, axis=0), *_GAINS) for share in (0.5, _DIMMED))
         levels = np.arange(256, dtype=np.float32)[:, None, None]
         above = np.minimum(levels * np.maximum(up, 1) * _FACTOR + _LEVELS, 255)
         below = np.maximum(levels * np.minimum(down, 1) / _FACTOR - _LEVELS, 0)
@@ -222,6 +177,13 @@ class CoverFinder:
         darker = cv2.dilate(view.pixels, _NEAR) < cv2.LUT(lasting, below.astype(np.uint8))
         is_brighter = brighter[..., 0] | brighter[..., 1] | brighter[..., 2]
         return (is_brighter | (darker[..., 0] & darker[..., 1] & darker[..., 2])).view(np.uint8)
+
+
+def _is_unseen(slot: SlotReading) -> bool:
+    """A digit that the player had to give may have been under something."""
+    if slot.doubt:
+        return not slot.digit or slot.doubt.kind in (Kind.COVERED, Kind.HALF_HIDDEN)
+    return slot.hidden or slot.stated
 
 
 def _wide_parts(new: Array, disc: float) -> Array:
@@ -233,9 +195,8 @@ def _wide_parts(new: Array, disc: float) -> Array:
 
 def _without_hands(new: Array, view: _View) -> Array:
     rays = on_floor(_HAND_BEARINGS, _HAND_SPAN[:, None])
-    is_lit = view.pixels[..., 2] > _HAND_LIGHT * quantile(
-        view.at(view.pixels[..., 2].copy(), _BAND).ravel(), 0.25
-    )
+    red = cv2.extractChannel(view.pixels, 2)
+    is_lit = red > _HAND_LIGHT * quantile(view.at(red, _BAND).ravel(), _BARE)
     strengths = view.at((new & is_lit).astype(np.float32), rays).mean(axis=0)
     points = view.floor_points()
     for _ in range(_HANDS):
@@ -246,11 +207,6 @@ def _without_hands(new: Array, view: _View) -> Array:
         new = new * ((along < -_HAND_WIDTH) | (along > _HAND_LENGTH) | (abs(across) > _HAND_WIDTH))
         strengths[np.abs(wrapped(_HAND_BEARINGS - bearing)) < _HAND_WIDTH / _HUB] = 0
     return new
-
-
-def _rims(bearings: Array, ring: Ring) -> Array:
-    """Floor points (discs, points, 2) round the discs at these bearings."""
-    return on_floor(bearings)[:, None] + on_floor(slot_bearings(16), ring.disc_radius)
 
 
 def _kernel(width: float, height: float) -> Array:

@@ -15,6 +15,7 @@ from ....draw.marks import Size
 from ....errors import BadInputError, UnavailableError
 from ....i18n import cause_of, listed
 from ....report.covers import CoverFinder
+from ....report.cutout import cut_out
 from ....sources.frames import Source, for_ffmpeg
 from ....sources.screen import Screen
 from ....vision.arrays import Image
@@ -119,7 +120,8 @@ class _ClockAlone:
         if not self._finder or scene.clock_number != self._clock_number:
             self._finder = CoverFinder.of_reading(image, replace(reading, ring=ring))
             self._clock_number = scene.clock_number
-        pixels, box, _is_blanked = self._finder.cut_out(image, ring, max(scene.size))
+        covers = self._finder.covers(image, ring)
+        pixels, box, _is_blanked = cut_out(image, ring, covers, max(scene.size))
         left, top, right, bottom = around(np.reshape(box, (2, 2)), image, _TAG_ROOM)
         alone = np.zeros((bottom - top, right - left, 3), np.uint8)
         alone[box[1] - top : box[3] - top, box[0] - left : box[2] - left] = pixels
