@@ -1,14 +1,10 @@
 """Tells a source that sends no picture from one whose picture has no clock."""
 
-import cv2
-import numpy as np
-
 from ..i18n import _, sentences
+from ..vision.blank import is_blank
 from .frames import Frame, Source
 from .screen import Screen, capture_advice
 
-# An encoder's noise spreads a blank frame over this many grey levels.
-_BLANK_RANGE = 8
 # The game's own fades to black are shorter than this many seconds.
 _LASTING = 3.0
 
@@ -20,8 +16,7 @@ class Blanks:
         self._since: float | None = None
 
     def just_became_lasting(self, frame: Frame) -> bool:
-        sparse = cv2.resize(frame.image, (64, 36), interpolation=cv2.INTER_NEAREST)
-        if np.ptp(cv2.cvtColor(sparse, cv2.COLOR_BGR2GRAY)) > _BLANK_RANGE:
+        if not is_blank(frame.image):
             self._since, self.always = None, False
         elif self._since is None:
             self._since = frame.seconds

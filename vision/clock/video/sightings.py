@@ -11,6 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...doubts import Doubt, Kind
+from ..identity import is_another_clock as is_another_clock
 from ..reading import ClockReading, Ring
 from ..slots.read import read_tiles
 from ..slots.tiles import Tiles
@@ -28,8 +29,6 @@ _LASTING = 1.0
 _REMEMBERED = 1.8
 # A poor picture loses the ring now and then. It is gone after this many seconds.
 _GONE = 0.35
-# One clock is told from another by no fewer clear digits than this.
-_MIN_WITNESSES = 4
 
 
 class Sightings:
@@ -112,17 +111,3 @@ class Sightings:
 def _same_slots(one: ClockReading, other: ClockReading) -> bool:
     alike = (one.ring.count, one.ring.mirrored) == (other.ring.count, other.ring.mirrored)
     return alike and one.is_placed and other.is_placed
-
-
-def is_another_clock(seen: ClockReading, known: ClockReading) -> bool:
-    """Whether these are plainly not the known clock's discs."""
-    if not seen.is_placed or sum(bool(slot.clear_digit) for slot in seen.slots) < _MIN_WITNESSES:
-        return False
-    if seen.ring.count != known.ring.count:
-        return True
-    others = sum(
-        old.is_trusted and new.clear_digit not in (None, old.digit)
-        for new, old in zip(seen.slots, known.slots, strict=True)
-    )
-    # In a game under way, the player can pass for one digit.
-    return others > (0 if seen.is_new_deal else 1)

@@ -1,35 +1,41 @@
 """Follow a game through its frames: a state machine that needs no camera and no solver.
 
-It searches whole frames until a few agree on a clock, and locks on to that. From then on only a
-legal move, nothing, or a new deal can happen. It searches again only when it cannot account for
-what it sees, and keeps the game until it has plainly found another.
+It searches whole frames until a few agree on a clock, and locks on to that. From then on a filter
+follows it. It searches again when the filter cannot account for what is seen, and now and then
+for a better clock. It keeps the game until it has plainly found another.
 """
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ....solver.rules import Position
 from ...arrays import Image
+from ...blank import is_blank
 from ...doubts import Kind
 from ..checks import checked
-from ..read import find_clock
+from ..identity import Bystanders, is_another_clock
+from ..read import find_clocks
 from ..reading import ClockReading, Ring
 from ..trace import Attempt
+from .filter import Moves
 from .lock import Lock
 from .sightings import Sightings
 
-# A locked clock is looked at every so many seconds. This and the next two are each a little under a
+# A locked clock is observed every so many seconds. This and the next two are each a little under a
 # whole number of frames at 30 a second.
 _FOLLOWING = 0.09
 # A search for a clock is made every so many seconds.
 _SEARCHING = 0.19
-# A clock that has just been sighted is looked at every so many seconds.
+# A clock that has just been sighted is observed every so many seconds.
 _CONFIRMING = 0.06
 # Following has stopped after this many seconds with no sharp frame.
 _GLITCH = 0.4
 # It has also stopped after this many with hands that no move explains. They swing in less.
 _SWING = 2.5
+# A clock that fills the picture would be checked for a rival every so many seconds, and a smaller
+# one is checked as much more often as it is smaller.
+_RIVALS = 10.0
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ class HandsFound:
 class Moved:
     """Legal moves, in order: more than one if the clock was hidden for a while."""
 
-    slots: tuple[int, ...]
+    slots: Moves
     undone: int = 0
     """How many of the moves that were reported before were wrong. These come in their place."""
 
@@ -71,7 +77,7 @@ class Tracker:
     def __init__(self, check: Callable[[ClockReading], ClockReading] = checked) -> None:
         self._check = check
         self._lock: Lock | None = None
-        self._sightings = Sightings(check)
+        self._sightings, self._bystanders = Sightings(check), Bystanders()
         self._now = self._looked = self._searched = self._sharp = self._explained = -math.inf
 
     @property
@@ -87,12 +93,18 @@ class Tracker:
     @property
     def is_sure(self) -> bool:
         """Whether the latest frame shows the position after the moves that were reported."""
-        return bool(self._lock and self._explained == self._looked and not self._sightings)
+        lock = self._lock
+        return bool(lock and lock.is_explained and lock.filter.is_sure and not self._sightings)
 
     @property
-    def histories(self) -> tuple[tuple[int, ...], ...]:
+    def histories(self) -> tuple[Moves, ...]:
         """The runs of further moves between which it cannot choose. Usually there are none."""
-        return ()
+        return self._lock.filter.histories if self._lock and self._lock.is_in_view else ()
+
+    @property
+    def covered(self) -> tuple[int, ...]:
+        """The slots of the locked clock that lay under a cover in the latest frame."""
+        return self._lock.covered if self._lock else ()
 
     @property
     def newcomer(self) -> Ring | None:
@@ -101,8 +113,8 @@ class Tracker:
 
     @property
     def whereabouts(self) -> Ring | None:
-        """Where any clock was at the latest look, even one that cannot be read or followed."""
-        return self.newcomer or (self._lock.ring if self._lock and self._lock.is_found else None)
+        """Where any clock was in the latest frame, even one that cannot be read or followed."""
+        return self.newcomer or (self._lock.ring if self._lock and self._lock.seen else None)
 
     @property
     def sighting(self) -> ClockReading | None:
@@ -116,37 +128,33 @@ class Tracker:
 
     def is_due(self, seconds: float) -> bool:
         """Whether a frame at this time would be looked at. Others need not even be decoded."""
-        in_sight = self._following or (self._lock and self._lock.is_legible)
-        wait = _CONFIRMING if self._confirming else _FOLLOWING if in_sight else _SEARCHING
-        return not 0 <= seconds - self._looked < wait
+        return not 0 <= seconds - self._looked < self._wait
 
     def feed(self, image: Image, seconds: float) -> Change | None:
         """`seconds` is the frame's time, from any origin. Frames may be left out."""
         self._now = seconds
-        if not self.is_due(seconds):
+        # Some sources send every other frame black, so the frames after a blank one are tried too.
+        may_wait = 0 <= seconds - self._looked < 2 * self._wait
+        if not self.is_due(seconds) or (may_wait and is_blank(image)):
             return None
         self._looked = seconds
         if not (lock := self._lock):
             return self._sighted(self._search(image), image)
-        lock.look(image)
-        if self._should_search(lock) and (change := self._searched_again(lock, image)):
+        lock.see(image, seconds)
+        if self._should_search(lock, image) and (change := self._searched_again(lock, image)):
             return change
         if self._sightings:
             return None
-        moves = lock.moves(seconds)
+        before, after = lock.filter.moves, lock.commit()
         self._sharp = seconds if lock.is_in_view else self._sharp
         self._explained = seconds if lock.is_explained else self._explained
-        return Moved(moves) if moves else None
-
-    def assume(self, position: Position) -> None:
-        """Follow the locked clock from this position, as when the player corrects a digit."""
-        if self._lock:
-            self._lock.assume(position)
+        kept = max(done for done in range(len(before) + 1) if before[:done] == after[:done])
+        return Moved(after[kept:], len(before) - kept) if after != before else None
 
     def correct(self, digits: tuple[int | None, ...]) -> None:
-        """Take the player's word for the digits of the locked clock's opening."""
+        """Take these digits for the opening. The moves that were reported must stay legal."""
         if self._lock:
-            self._lock.correct(digits)
+            self._lock.reopen(replace(self._lock.opening, digits=digits))
 
     def lock_on(self, reading: ClockReading, image: Image) -> None:
         """Follow the clock that this picture shows."""
@@ -161,31 +169,50 @@ class Tracker:
     def _confirming(self) -> bool:
         return bool(self._sightings) and not self._sightings.lasting
 
-    def _should_search(self, lock: Lock) -> bool:
-        at_a_loss = lock.shows_something_else or not self._following or lock.position.hands_unknown
-        rested = not 0 <= self._now - self._searched < _SEARCHING
-        return self._confirming or (rested and (at_a_loss or bool(self._sightings)))
+    @property
+    def _wait(self) -> float:
+        in_sight = self._following or (self._lock and self._lock.is_legible)
+        return _CONFIRMING if self._confirming else _FOLLOWING if in_sight else _SEARCHING
+
+    def _is_at_a_loss(self, lock: Lock) -> bool:
+        return lock.shows_something_else or not self._following or lock.position.hands_unknown
+
+    def _should_search(self, lock: Lock, image: Image) -> bool:
+        wait = _SEARCHING
+        if not self._sightings and not self._is_at_a_loss(lock):
+            share = math.pi * lock.ring.size**2 / (image.shape[0] * image.shape[1])
+            wait = math.inf if lock.filter.moves else max(_RIVALS * share, wait)
+        return self._confirming or not 0 <= self._now - self._searched < wait
 
     def _search(self, image: Image) -> Attempt | None:
         self._searched = self._now
-        return find_clock(image, quick=True)
+        lock, attempts = self._lock, find_clocks(image, quick=True)
+        in_sight, moved = bool(lock and lock.seen), bool(lock and lock.filter.moves)
+        return self._bystanders.choose(attempts, lock and lock.ring, in_sight, moved)
 
     def _searched_again(self, lock: Lock, image: Image) -> Change | None:
-        attempt = self._search(image)
-        reading = attempt and attempt.reading
-        if reading and not lock.is_explained:
+        if not (attempt := self._search(image)):
+            return self._sightings.clear()
+        reading = attempt.reading
+        if lock.is_explained and not reading.ring.is_same_place(lock.ring):
+            return self._sighted(attempt, image)
+        if not lock.is_explained:
             # The camera may have jumped.
-            lock.look(image, near=reading.ring.to_image)
-        if reading and lock.is_another(reading):
+            lock.see(image, self._now, near=reading.ring.to_image)
+        # A search takes a whole ring of traces for a new deal, so the filter has to agree.
+        is_restarted = reading.is_new_deal and (
+            lock.filter.is_dealt_again if lock.seen else lock.position.steps_done
+        )
+        if self._is_at_a_loss(lock) and (is_restarted or is_another_clock(reading, lock.reading)):
             return self._sighted(attempt, image)
         self._sightings.clear()
-        if not reading or not reading.hands or reading.digits != lock.position.digits:
-            return None
         # The network can read through a pause's blur, but that is no picture to follow a game in.
-        if not lock.is_in_view and reading.is_settled and reading.flaw is not Kind.BLURRED:
+        is_clear = reading.is_settled and reading.hands and reading.flaw is not Kind.BLURRED
+        if is_clear and not lock.is_legible and not self._following:
             lock.accept_picture()
-        if lock.position.hands_unknown and (hands := self._check(reading).hands):
-            lock.assume(Position(reading.digits, hands))
+        is_joined = lock.position.hands_unknown and reading.digits == lock.opening.digits
+        if is_joined and (hands := self._check(reading).hands):
+            lock.reopen(Position(reading.digits, hands))
             return HandsFound(hands)
         return None
 
@@ -194,6 +221,8 @@ class Tracker:
             return None
         if not agreed.is_settled:
             return InDoubt(agreed)
+        if self._lock and self._lock.seen and not agreed.ring.is_same_place(self._lock.ring):
+            self._bystanders.add(self._lock.reading)
         self.lock_on(agreed, image)
         self._sharp = self._explained = self._now
         return Locked(agreed)

@@ -1,0 +1,210 @@
+"""A forward filter over the legal positions of one clock: predict, update, commit.
+
+A state is a position, whether the hands are swinging, whether they are hidden, the game's style,
+and the arc of slots that is covered. The belief is an array with those five axes.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ....solver.rules import Position
+from ...arrays import Array
+from .model import AT_REST, HIDDEN, STYLES, SWINGING, Tables, bins_of
+from .observe import A_COVER, Observation
+
+Moves = tuple[int, ...]
+
+# Moves are reported once the position after them has this posterior.
+_SURE = 0.995
+# This is added to every counted chance, since the real game is not one of our renders.
+_SURPRISE = 0.01
+# This is the chance of a jump to any other position or style, which lets a mistake be mended.
+_JUMP = 1e-6
+# Frames repeat one another's errors, so an earlier frame's likelihood counts to this power.
+_MEMORY = 0.2
+# The picture is steady after this many frames in which no measure has changed by the next amount.
+# Further frames are then passed over, or a still picture would prove anything in time.
+_STEADY = 8
+_CHANGE = 0.25
+# The belief is kept for this many positions. That bounds the work, and more change nothing.
+_BEAM = 10
+
+_NEW_DEAL = 0
+
+
+@lru_cache(2)
+class _Positions:
+    """All that can follow an opening, as arrays with a row for each. The first is a new deal."""
+
+    def __init__(self, opening: Position) -> None:
+        slots, new_deal = range(len(opening.digits)), tuple(digit or 1 for digit in opening.digits)
+        every = list(dict.fromkeys([Position(new_deal), opening, *opening.futures()]))
+        self.rows = {position: row for row, position in enumerate(every)}
+        self.cleared = np.array([[not digit for digit in each.digits] for each in every])
+        self.steps = np.maximum(self.cleared.sum(axis=1) - opening.steps_done, 0)
+        self.pointed = np.array([[at in (each.hands or (0,)) for at in slots] for each in every])
+        self.ways_in: list[list[tuple[int, int]]] = [[] for _ in every]
+        self.leads_to = np.eye(len(every), dtype=np.float32)
+        """The chance that random legal moves from one position pass through another."""
+        for row in reversed(range(self.rows[opening], len(every))):
+            for slot in (moves := every[row].legal_moves):
+                reached = self.rows[every[row].after(slot)]
+                self.ways_in[reached].append((row, slot))
+                self.leads_to[row] += self.leads_to[reached] / len(moves)
+
+
+class Filter:
+    def __init__(self, opening: Position, tables: Tables, moves: Moves = ()) -> None:
+        self.moves = moves
+        """The moves that have been committed to."""
+        self._tables, self._positions = tables, _Positions(opening)
+        self._at = self._positions.rows[opening.after(*moves)]
+        arcs = _arcs(len(opening.digits))
+        self._in_view, some = (~arcs.T).astype(np.float32), arcs.any(axis=1).astype(int)
+        covers = (tables.covers + _SURPRISE)[:, None, some] / np.bincount(some)[some]
+        self._covers = (covers / covers.sum()).astype(np.float32)
+        self._rows = np.array([self._at])
+        self._belief = np.zeros((1, 2, 2, len(STYLES), len(arcs)), np.float32)
+        self._belief[0, 0, :, :-1] = self._covers
+        self._visits = np.zeros(len(self._positions.rows))
+        self._posterior = np.zeros_like(self._visits)
+        """Of each position, whatever the rest of the state."""
+        self._shown = np.zeros_like(self._visits, bool)
+        """The positions that the latest frame bears out, and does not merely fail to rule out."""
+        self._measures, self._seconds, self._repeats, self._undecided = np.inf, np.nan, 0, 0
+        self._hands_show = self._hand_moved = self.is_swinging = False
+
+    @property
+    def chance(self) -> float:
+        """The posterior of the position that has been committed to."""
+        return self._posterior.item(self._at)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.chance > _SURE and self._shown.item(self._at)
+
+    @property
+    def is_dealt_again(self) -> bool:
+        return self._at != _NEW_DEAL == self._posterior.argmax()
+
+    @property
+    def histories(self) -> tuple[Moves, ...]:
+        """The runs of further moves that fit a picture which has failed to settle them."""
+        if self._undecided < _STEADY:
+            return ()
+        routes, done = (
+            map(self._route, np.flatnonzero(self._posterior > 1 - _SURE)),
+            len(self.moves),
+        )
+        runs = tuple(route[done:] for route in routes if route[:done] == self.moves)
+        return runs if len(runs) > 1 else ((), *runs) if any(runs) else ()
+
+    def see(self, seen: Observation, seconds: float) -> None:
+        """A frame that is left out, as in a pause, only lengthens the next prediction."""
+        measures = np.concatenate([seen.ink, seen.hands, seen.shows[:, A_COVER]])
+        if np.abs(measures - self._measures).max() > _CHANGE:
+            self._measures, self._repeats = measures, 0
+        if self._repeats < _STEADY:
+            self._repeats += 1
+            slots, hands = self._likelihoods(seen)
+            self._predict(float(np.fmax(seconds - self._seconds, 0)), slots, hands)
+            self._update(slots, hands)
+            self._seconds = seconds
+        elif self.is_sure:
+            self._seconds = seconds
+        best = self._posterior.argmax()
+        self._undecided = self._undecided + 1 if best != self._at and self._shown[best] else 0
+
+    def commit(self) -> bool:
+        """Take up the likeliest position, if it is a new one and beyond doubt."""
+        row = int(self._posterior.argmax())
+        if self._posterior[row] <= _SURE or not self._shown[row] or row in (self._at, _NEW_DEAL):
+            return False
+        # A veil can take a digit, or hide a hand. Only a move puts a hand somewhere else.
+        if self._hands_show and not self._hand_moved:
+            return False
+        self._at, self.moves, self._hand_moved, self._undecided = row, self._route(row), False, 0
+        self._rows, self._belief = np.array([row]), self._belief[self._rows == row]
+        return True
+
+    def _likelihoods(self, seen: Observation) -> tuple[Array, Array]:
+        """In logs: (kind of slot, style, slot) against a covered one, and (position, row)."""
+        tables, positions = self._tables, self._positions
+        ink_bins, hand_bins = bins_of(seen)
+        ink = tables.ink @ ink_bins.T + _SURPRISE
+        # A cover that can be seen through may pass for any trace, for as long as it stays.
+        ink = ink[:-1] / np.maximum(ink[-1], ink.mean(axis=0))
+        # Every disc is lit until the first move. After it, a disc may be lit or waiting.
+        cleared, waiting = ink[STYLES.T]
+        slots = np.log([cleared, (waiting + ink[-1]) / 2, np.broadcast_to(ink[-1], waiting.shape)])
+        no_hand, hand = np.log(tables.hands[..., hand_bins] + _SURPRISE).swapaxes(0, 1)
+        self._hand_moved |= (hand > no_hand)[AT_REST, ~positions.pointed[self._at]].any()
+        return slots, positions.pointed @ (hand - no_hand).T + no_hand.sum(axis=1)
+
+    def _predict(self, elapsed: float, slots: Array, hands: Array) -> None:
+        """Let time pass. The likelihoods only choose which positions are worth keeping."""
+        positions, belief = self._positions, self._belief
+        moved, rested, changed, dealt = (-np.expm1(-self._tables.rates * elapsed)).tolist()
+        ahead = np.maximum(positions.steps - positions.steps[self._rows, None], 0)
+        transitions = positions.leads_to[self._rows] * (moved ** np.arange(ahead.max() + 1))[ahead]
+        transitions /= transitions.sum(axis=1, keepdims=True)
+        transitions[:, _NEW_DEAL] += dealt
+        transitions += _JUMP / len(positions.rows)
+
+        cleared, live = np.logaddexp(slots[:2], np.log(_SURPRISE))
+        fits = (positions.cleared @ (cleared - live).T + live.sum(axis=1)).max(axis=1)
+        prior = belief.reshape(len(belief), -1).sum(axis=1) @ transitions
+        rows = np.argsort(-np.log(prior) - fits - hands.max(axis=1))[:_BEAM]
+
+        # A move sets the hands swinging. Some time later they come to rest.
+        into = transitions[:, rows].T
+        stays = into * ((rows[:, None] == self._rows) | (rows[:, None] == _NEW_DEAL))
+        swings = (1 - rested) * np.stack([into - stays, into], axis=-1)
+        flows = np.stack([into[..., None] - swings, swings], axis=1).astype(np.float32)
+        belief = flows.reshape(2 * len(rows), -1) @ belief.reshape(2 * len(belief), -1)
+        belief = belief.reshape(len(rows), *self._belief.shape[1:])
+        styles = belief.sum(axis=2, keepdims=True).sum(axis=4, keepdims=True)
+        styles = changed * styles + _JUMP * styles.sum(axis=3, keepdims=True)
+        self._rows, self._belief = rows, (1 - changed) * belief + styles * self._covers
+
+    def _update(self, slots: Array, hands: Array) -> None:
+        positions, rows = self._positions, self._rows
+        at_rest = hands.argmax(axis=1) == AT_REST
+        hands = (hands[rows] - hands.max())[:, [[AT_REST, HIDDEN], [SWINGING, HIDDEN]]]
+        kinds = np.where(positions.cleared[rows], 0, 1 + (positions.steps[rows, None] == 0))
+        each = slots[kinds, :, np.arange(kinds.shape[1])].astype(np.float32)
+        slots = each.swapaxes(1, 2) @ self._in_view
+        slots = (slots - slots.max())[:, None, None]
+
+        by_arc = np.einsum("rphsa,rxysa->rpha", self._belief, np.exp(slots))
+        posterior = by_arc * np.exp(hands)[..., None]
+        posterior /= posterior.sum()
+        self._belief *= np.exp(_MEMORY * slots)
+        self._belief *= np.exp(_MEMORY * hands, dtype=np.float32)[..., None, None]
+        self._belief /= self._belief.sum()
+
+        self._posterior[:] = 0
+        self._posterior[rows] = posterior.sum(axis=(1, 2, 3))
+        self._visits += self._posterior
+        self.is_swinging = posterior[:, 1, 0].sum() > 0.5
+        # Where the hands cannot be made out, a steady picture of every slot will do instead.
+        is_plain = self._repeats >= _STEADY and posterior[..., 0].sum() > 0.5
+        self._shown = at_rest | is_plain & (positions.cleared.all(axis=1) | (not self.is_swinging))
+        self._hands_show |= at_rest[self._at]
+        self._hand_moved &= not self.is_sure
+
+    def _route(self, row: int) -> Moves:
+        """Of two routes to one position, the one whose earlier positions were likelier."""
+        moves: Moves = ()
+        while ways := self._positions.ways_in[row]:
+            row, slot = max(ways, key=lambda way: self._visits[way[0]])
+            moves = (slot, *moves)
+        return moves
+
+
+def _arcs(count: int) -> Array:
+    """(arcs, slots): no slot, runs of a few lengths from each slot, and then every slot."""
+    offsets = (np.arange(count) - np.arange(count)[:, None]) % count
+    runs = [offsets < length for length in (1, 2, 4, 7) if length < count]
+    return np.vstack([np.zeros(count, bool), *runs, np.ones(count, bool)])

@@ -1,0 +1,48 @@
+"""The filter's probabilities. `python -m training.following` counts them in rendered games."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from .observe import Observation
+
+TABLES = Path(__file__).with_name("tables.npz")
+# A slot's likelihoods are counted for digits that keep about each of these shares of their ink.
+LEVELS = np.array([0, 0.2, 0.35, 0.5, 0.7, 1])
+# Nobody has seen how the game draws cleared slots and waiting discs, so that is hidden state: a
+# style is a level for each, and the disc's is the higher. In the last style they look the same.
+STYLES = np.array([*zip(*np.triu_indices(len(LEVELS), 1), strict=True), (-1, -1)])
+# Ink is counted in bins with these edges, and hands in bins with the next.
+INK_EDGES = np.array([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85])
+HAND_EDGES = np.array([0.2, 0.4, 0.6, 0.8])
+# These are the rows of the table of hands.
+AT_REST, HIDDEN, SWINGING = range(3)
+
+
+class Tables(NamedTuple):
+    """In the first two, each row is the distribution of one measure over its bins."""
+
+    ink: Array
+    """A row for each of `LEVELS`, and then one for a covered slot."""
+    hands: Array
+    """For hands at rest, hidden and swinging: a row for a slot with no hand, and one with."""
+    rates: Array
+    """How often in a second a move is made, a swing ends, a cover changes and a clock is dealt."""
+    covers: Array
+    """The chances that a cover hides (not the hands, the hands) and (no slot, some slots)."""
+
+
+@cache
+def fitted_tables() -> Tables:
+    with np.load(TABLES) as stored:
+        return Tables(**stored)
+
+
+def bins_of(seen: Observation) -> tuple[Array, Array]:
+    """Each slot's shares of the columns of the table of ink, and its column in that of hands."""
+    ink = np.eye(len(INK_EDGES) + 1)[INK_EDGES.searchsorted(seen.ink)]
+    own, another, *others = seen.shows.T[..., None]
+    return np.hstack([own * ink, another * ink, *others]), HAND_EDGES.searchsorted(seen.hands)
