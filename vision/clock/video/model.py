@@ -15,9 +15,8 @@ LEVELS = np.array([0, 0.2, 0.35, 0.5, 0.7, 1])
 # Nobody has seen how the game draws cleared slots and waiting discs, so that is hidden state: a
 # style is a level for each, and the disc's is the higher. In the last style they look the same.
 STYLES = np.array([*zip(*np.triu_indices(len(LEVELS), 1), strict=True), (-1, -1)])
-# Ink is counted in bins with these edges, and hands in bins with the next.
-INK_EDGES = np.array([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85])
-HAND_EDGES = np.array([0.2, 0.4, 0.6, 0.8])
+# Ink is counted in ten even bins, and the strength of a hand in five. These are their edges.
+INK_EDGES, HAND_EDGES = np.arange(1, 10) / 10, np.arange(1, 5) / 5
 # These are the rows of the table of hands.
 AT_REST, HIDDEN, SWINGING = range(3)
 
