@@ -1,4 +1,4 @@
-"""A frame's clock and nothing else: what a report of a game, or a recording of the screen, keeps."""
+"""A frame's clock and nothing else, for a report of a game or a recording of the screen."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -18,7 +18,7 @@ import pytest
 from batches import Gallery, in_this_process, save
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from tokivision.commands.batch import command, job
 from tokivision.commands.output import Destination
@@ -97,6 +97,12 @@ class Folder(RuleBasedStateMachine):
         for path in [Path(folder, name) for folder in FOLDERS for name in NAMES[:3]]:
             self.draw_afresh(path)
 
+    @initialize(corrected=st.lists(PICTURES, min_size=1, max_size=3))
+    def begin_with_something_to_lose(self, corrected):
+        self.batch((0, 1), absolute=False, crop=False, prune=False, force=False)
+        for which in corrected:
+            self.solve(which, digit=3, kill=None)
+
     def teardown(self):
         try:
             self.batch((0, 1), absolute=False, crop=True, prune=True, force=False)
@@ -163,8 +169,6 @@ class Folder(RuleBasedStateMachine):
     @rule(which=PICTURES, digit=st.sampled_from([None, 2, 3]), kill=st.none() | st.integers(2, 9))
     def solve(self, which, digit, kill):
         """With a digit, it is a correction. That takes two changes to the disk."""
-        if not Path("out/.tokivision").is_dir():
-            return
         path, told = self.pick(which), Corrections((("A", digit),) if digit else ())
         with killed_after(kill):
             options = ClockOptions(), PictureOptions(), Destination("out")
@@ -215,9 +219,17 @@ class Folder(RuleBasedStateMachine):
 
 TestFolder = Folder.TestCase
 TestFolder.settings = settings(
-    max_examples=int(os.environ.get("BATCH_RUNS", 20)),
+    max_examples=int(os.environ.get("BATCH_RUNS", 15)),
     stateful_step_count=20,
     # Shrinking a failure takes minutes, and its twenty steps can be read as they are.
     phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
+
+
+@pytest.mark.parametrize("changes", range(20, 32))
+def test_a_run_that_is_killed_at_any_moment_leaves_nothing_that_cannot_be_pruned(changes):
+    """The moments span the writing of a picture, whose copy the last batch names differently."""
+    folder = Folder()
+    folder.batch((0,), absolute=False, crop=False, prune=False, force=False, kill=changes)
+    folder.teardown()
