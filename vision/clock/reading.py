@@ -61,7 +61,7 @@ def spaced_out(points: Array) -> list[int]:
 
 def size_of(floors: Array) -> Array:
     """For each homography from floor to image, the ring's radius in pixels, at the hub."""
-    return np.sqrt(np.abs(np.linalg.det(floors / floors[..., 2:, 2:])))
+    return np.sqrt(np.abs(np.linalg.det(floors) / floors[..., 2, 2] ** 3))
 
 
 def is_part_of(floors: Array, clock: Array) -> Array:

@@ -24,7 +24,7 @@ from ..reading import (
     slot_bearings,
 )
 from .beads import find_beads, floors_through
-from .ellipses import Shapes, find_dark_ellipses
+from .ellipses import Ellipses, Shapes, find_dark_ellipses
 
 # The camera is this much further from the far side of the ring than from its centre.
 _RECESSION = 0.27
@@ -55,6 +55,8 @@ class _Effort:
     """How many ends of an ellipse's axes, from its top, are tried as the floor's far side."""
     ellipses: int
     """How many of the best ellipses are probed."""
+    least_score: float
+    """A perfect ellipse scores 1, and the hole of a clock in plain view 0.75 or more."""
     least_promise: float
     """The holes of rendered clocks have 1.2 or more, and half of them over 1.6."""
     tries: int
@@ -71,13 +73,14 @@ _QUICK = _Effort(
     shapes=((0.68, 0), (0.68, -0.3), (0.68, 0.3), (0.52, 0), (0.9, 0)),
     quarters=1,
     ellipses=32,
+    least_score=0.55,
     least_promise=1.35,
     tries=2,
     bead_levels=(0.25,),
     beads=8,
 )
 # A small second clock is nearly always a screenshot, so it has the shape that the game draws.
-_GLANCE = replace(_QUICK, shapes=_QUICK.shapes[:1], ellipses=8, tries=1)
+_GLANCE = replace(_QUICK, shapes=_QUICK.shapes[:1], least_score=0.75, tries=1)
 _THOROUGH = _Effort(
     thumbnail=480,
     # The flattest two are the view from the walkway, upright or on its side.
@@ -88,6 +91,7 @@ _THOROUGH = _Effort(
     + _rolled(0.31, 2),
     quarters=4,
     ellipses=120,
+    least_score=0.55,
     least_promise=1.22,
     tries=4,
     bead_levels=(0.12, 0.25, 0.5),
@@ -167,16 +171,23 @@ class _Thumbnail:
     def through_beads(self, least_discs: float) -> Iterator[Candidate]:
         """The best floor on which that many beads are discs, and the next while they are clocks."""
         floors = self._to_image @ self._bead_floors
-        while (discs := self._discs * self._is_wanted(floors)).max(initial=0) >= least_discs:
-            best, clocks = discs.argmax(), len(self._known)
+        self._discs *= self._is_wanted(floors)
+        while self._discs.max(initial=0) >= least_discs:
+            best, clocks = self._discs.argmax(), len(self._known)
             yield Candidate(floors[best], has_hole=False)
-            if len(self._known) == clocks:
-                self._discs[:] = 0
             self._discs[best] = 0
+            self._discs *= len(self._known) > clocks and self._is_wanted(floors)
 
     def around_holes(self, effort: _Effort) -> Iterator[Candidate]:
         """The most promising floors whose hole is a dark ellipse of the picture."""
-        scores, centres, axes = find_dark_ellipses(self._grey, effort.shapes, effort.ellipses)
+        ellipses = find_dark_ellipses(
+            self._grey, effort.shapes, effort.least_score, effort.ellipses
+        )
+        if self._known and len(ellipses.scores):
+            # Most are then the known clock's own hole and discs, which need not be probed.
+            is_wanted = self._is_wanted(self._to_image @ _floors_around(*ellipses[1:]))
+            ellipses = Ellipses(*(column[is_wanted] for column in ellipses))
+        scores, centres, axes = ellipses
         if not len(scores):
             return
         turns = [turn(quarter * np.pi / 2)[:2, :2] for quarter in range(effort.quarters)]

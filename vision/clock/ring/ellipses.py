@@ -20,8 +20,6 @@ Shapes = tuple[tuple[float, float], ...]
 _RADII = (7.0, 8.3, 9.9, 11.8)
 # An edge weaker than this is mostly noise, and votes less. A step of one grey level gives 4.
 _FAINT_EDGE = 5.0
-# A perfect ellipse scores 1, and the hole of a clock in plain view 0.75 or more.
-_LEAST_SCORE = 0.55
 # Small ellipses arise by chance more often, so each doubling of size adds this to a score.
 _SIZE_BONUS = 0.05
 _GUTTER = 4
@@ -36,12 +34,13 @@ class Ellipses(NamedTuple):
     """Each is 2x2, and makes the ellipse of a unit circle."""
 
 
-def find_dark_ellipses(grey: Array, shapes: Shapes, most: int) -> Ellipses:
+def find_dark_ellipses(grey: Array, shapes: Shapes, least_score: float, most: int) -> Ellipses:
+    """A perfect ellipse scores 1."""
     atlas, corners, level_at = _pyramid_atlas(grey)
     vote_maps, (axes, outlines) = _edge_votes(atlas), _outlines(shapes)
     best = vote_maps.best(outlines)
     peaks = best == cv2.dilate(best, np.ones((5, 5), np.uint8))
-    peaks &= best >= round(_LEAST_SCORE * VOTERS * FULL_VOTE)
+    peaks &= best >= round(least_score * VOTERS * FULL_VOTE)
     y, x = np.divmod(np.flatnonzero(peaks), best.shape[1])
     scores = best[y, x] / (VOTERS * FULL_VOTE) + _SIZE_BONUS * level_at[y, x]
     kept = np.argsort(-scores)[:most]
