@@ -41,7 +41,9 @@ _REASONS = {
     Kind.MAYBE_LETTER: N_("{label} could be {guesses} or a letter"),
     Kind.UNLIKE_ITS_TWINS: N_("{label} does not look like the other {guesses}s"),
     Kind.STRAY_NUMBER: N_("{label} has another number beside it"),
-    Kind.SEVERAL_RINGS: N_("{label} is in one of several rings of numbers (crop to one)"),
+    Kind.SEVERAL_RINGS: N_(
+        "{label} was read from one of two rings of numbers, one round the other"
+    ),
 }
 
 
