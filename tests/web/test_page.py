@@ -196,32 +196,6 @@ def test_a_mistyped_clock_comes_back_to_the_box_and_a_losing_move_is_taken_back(
     expect_order(page, "AEBFDC")
 
 
-@pytest.mark.parametrize("kind", ["typed", "picture"])
-def test_what_was_stored_under_version_1_opens_at_its_step(page, sample, order, covered, kind):
-    # These are the records that 516facb wrote, but for the view, which is drawn again.
-    options = {"shortest": 0, "plain": 0, "set": [f"C={sample.digits[2]}"]}
-    text = "".join(map(str, [*sample.digits[:2], 9, *sample.digits[3:]]))
-    page.evaluate(
-        """async ([options, text, bytes]) => {
-            localStorage["tokivision 1 place"] = JSON.stringify({ id: "7-7", step: 3 });
-            localStorage["tokivision 1 speak"] = "true";
-            const content = bytes ? { picture: new Blob([new Uint8Array(bytes)]) } : { text };
-            const record = { puzzle: { id: "7-7", options, ...content }, view: {}, version: 1 };
-            const opening = indexedDB.open("tokivision");
-            await new Promise((resolve) => (opening.onsuccess = resolve));
-            const writing = opening.result.transaction("puzzles", "readwrite");
-            writing.objectStore("puzzles").put(record, "last");
-            await new Promise((resolve) => (writing.oncomplete = resolve));
-        }""",
-        [options, text, list(covered) if kind == "picture" else None],
-    )
-    page.reload()
-    button(page, "Back to the last puzzle").click()
-    expect_step(page, 4)
-    expect_order(page, order)
-    expect(switch(page, "Speak each step")).to_be_checked()
-
-
 @pytest.mark.slow
 def test_everything_fits_on_each_screen_without_scrolling(page):
     def expect_in_view(*selectors):

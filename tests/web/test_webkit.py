@@ -41,11 +41,19 @@ def eventually(condition):
 
 
 # WebDriver has no way to take a download.
-CATCH_DOWNLOAD = """HTMLAnchorElement.prototype.click = async function () {
-    const reader = new FileReader();
-    reader.onload = () => (window.saved = reader.result);
-    reader.readAsDataURL(await (await fetch(this.href)).blob());
-}"""
+CATCH_DOWNLOAD = """
+    const { createObjectURL } = URL, blobs = new Map();
+    URL.createObjectURL = (blob) => {
+        const url = createObjectURL(blob);
+        blobs.set(url, blob);
+        return url;
+    };
+    HTMLAnchorElement.prototype.click = function () {
+        const reader = new FileReader();
+        reader.onload = () => (window.saved = reader.result);
+        reader.readAsDataURL(blobs.get(this.href));
+    };
+"""
 
 
 class Window:
