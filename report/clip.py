@@ -69,7 +69,9 @@ class ClipFollower(Follower):
         ring = self.tracker.whereabouts
         # A clock that was sighted is remembered for a moment after it has gone.
         if self._crop and ring and ring is not newcomer and (finder := self._finder(image, deal)):
-            covers = finder.covers(image, ring)
+            covers = finder.covers(
+                image, ring, () if self.tracker.newcomer else self.tracker.covered
+            )
             pixels, box, is_blanked = cut_out(image, ring, covers, _LONGEST_SIDE)
             look = look._replace(box=box, blanked=is_blanked)
         else:

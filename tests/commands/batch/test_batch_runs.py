@@ -77,6 +77,9 @@ def killed_after(changes):
         for name in ("write_bytes", "replace", "unlink"):
             patch.setattr(Path, name, mortal(getattr(Path, name)))
         yield
+    # A half-written file is named by its process, and the next process would be another.
+    for file in Path().rglob("*.part"):
+        file.replace(file.with_name(".tokivision-1.part"))
 
 
 class Folder(RuleBasedStateMachine):
