@@ -12,6 +12,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -32,7 +33,9 @@ from .chromium import ROOT, both_results, build_site, chromium, hosted, stand_in
 from .clock_cases import PICTURES
 from .speed import ratio
 
+# The start is compared with release 0.2, and a live look with 0.3.
 _RELEASE = "516facb"
+_LAST_RELEASE = "5d5b339"
 _PHOTO_SIZE = (4032, 3024)
 # The page looks about ten times a second.
 _MILLISECONDS_A_LOOK = 100
@@ -69,6 +72,17 @@ def _hold(page: Page, files: Sequence[bytes]) -> None:
     page.evaluate(_HOLD, [base64.b64encode(file).decode() for file in files])
 
 
+@contextmanager
+def _hosted_release(commit: str) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as name:
+        archive, clone, site = (Path(name, each) for each in ("clone.zip", "clone", "site"))
+        subprocess.run(["git", "archive", "-o", archive, commit], cwd=ROOT, check=True)
+        shutil.unpack_archive(archive, clone)
+        build_site(site, clone).check_returncode()
+        with hosted(site) as address:
+            yield address
+
+
 def agreement(page: Page) -> Iterator[str]:
     samples = Path(clock.__file__).parent
     for name, pictures in {
@@ -84,11 +98,6 @@ def agreement(page: Page) -> Iterator[str]:
 
 def start_speed(browser: Browser, address: str, photo: Path) -> Iterator[str]:
     """The photo is chosen the moment that the page has opened."""
-    clone, site = photo.with_name("clone"), photo.with_name(_RELEASE)
-    archive = str(clone.with_suffix(".zip"))
-    subprocess.run(["git", "archive", "-o", archive, _RELEASE], cwd=ROOT, check=True)
-    shutil.unpack_archive(archive, clone)
-    build_site(site, clone).check_returncode()
 
     def visit(address: str) -> None:
         with context.new_page() as page:
@@ -98,7 +107,7 @@ def start_speed(browser: Browser, address: str, photo: Path) -> Iterator[str]:
             page.wait_for_function("() => navigator.serviceWorker.controller", timeout=120_000)
 
     # The first visit to each is the one that `ratio` makes to warm up.
-    with hosted(site) as released, browser.new_context() as context:
+    with _hosted_release(_RELEASE) as released, browser.new_context() as context:
         times = ratio(partial(visit, address), partial(visit, released), rounds=5)
     yield f"From opening the site again to a photo's answer, over {_RELEASE}: {times:.2f}"
 
@@ -129,11 +138,13 @@ def photo_speed(page: Page, file: Path) -> Iterator[str]:
     yield f"A 12-megapixel photo, over `solve_image`: {times:.1f}"
 
 
-def live_speed_and_memory(page: Page, frames: Sequence[Image], looks: int) -> Iterator[str]:
+def live_speed_and_memory(
+    browser: Browser, page: Page, frames: Sequence[Image], looks: int
+) -> Iterator[str]:
     games = map(str, itertools.count())
 
-    def in_browser() -> int:
-        return page.evaluate(_FOLLOW, [next(games), _MILLISECONDS_A_LOOK])
+    def in_browser(tab: Page = page) -> int:
+        return tab.evaluate(_FOLLOW, [next(games), _MILLISECONDS_A_LOOK])
 
     def natively() -> None:
         game = next(games)
@@ -145,7 +156,7 @@ def live_speed_and_memory(page: Page, frames: Sequence[Image], looks: int) -> It
         for look, frame in enumerate(frames):
             follower.see(frame, look, look * _MILLISECONDS_A_LOOK / 1000)
 
-    _hold(page, [encode(frame, ".png") for frame in frames])
+    _hold(page, files := [encode(frame, ".png") for frame in frames])
     yield f"Moves followed in in-hand.mp4: {in_browser()} of 7"
     yield f"Memory: {page.workers[0].evaluate(_MEMORY)}"
     # Each replay is a new game. `ratio` plays one to warm up, and then the rounds.
@@ -154,6 +165,11 @@ def live_speed_and_memory(page: Page, frames: Sequence[Image], looks: int) -> It
         yield f"A live look with its marks, over {name}: {ratio(in_browser, baseline, rounds):.1f}"
     seen = 2 * (rounds + 1) * len(frames)
     yield f"Memory after {seen:,} more frames: {page.workers[0].evaluate(_MEMORY)}"
+    with _hosted_release(_LAST_RELEASE) as released, browser.new_page() as other:
+        other.goto(released)
+        _hold(other, files)
+        times = ratio(in_browser, partial(in_browser, other), rounds)
+    yield f"A live look with its marks, over the same in the site of {_LAST_RELEASE}: {times:.2f}"
 
 
 def main(
@@ -183,7 +199,7 @@ def main(
                 photo_speed(page, picture) if photo else (),
                 start_speed(browser, address, picture) if start else (),
                 too_bright(browser, address) if bright else (),
-                live_speed_and_memory(page, frames, looks) if live else (),
+                live_speed_and_memory(browser, page, frames, looks) if live else (),
             ):
                 print(line, flush=True)
 

@@ -169,6 +169,7 @@ def test_a_diagram_and_a_non_picture_say_what_is_wrong(loaded):
 def test_a_hand_held_game_is_followed_to_its_end_through_the_camera(loaded):
     events = [json.loads(line) for line in IN_HAND.with_suffix(".jsonl").read_text().splitlines()]
     loaded.context.grant_permissions(["camera"])
+    expect(loaded.locator("#loading")).to_be_hidden()
     loaded.evaluate(RECORD_STEPS)
     if loaded.is_visible("#guide"):
         button(loaded, "New").click()
