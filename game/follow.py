@@ -12,8 +12,8 @@ from ..i18n import _
 from ..parse.changes import Change
 from ..parse.corrections import NO_CORRECTIONS
 from ..vision.arrays import Image
+from ..vision.clock.identity import is_another_clock
 from ..vision.clock.reading import ClockReading, Ring
-from ..vision.clock.video.sightings import is_another_clock
 from ..vision.clock.video.track import InDoubt, Locked, Tracker
 from .game import Game
 from .picture import recounted

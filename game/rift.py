@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+from ..vision.clock.identity import is_another_clock
 from ..vision.clock.reading import Ring
-from ..vision.clock.video.sightings import is_another_clock
 from .events import events
 from .game import Game
 from .verdicts import Asking, GameEvent, Outcome

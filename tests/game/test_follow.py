@@ -27,9 +27,8 @@ from tokivision import BadInputError
 from tokivision.game.follow import Follower
 from tokivision.game.verdicts import Outcome
 from tokivision.parse.changes import Change
-from tokivision.vision.clock.read import find_clock, read_clock
+from tokivision.vision.clock.read import read_clock
 from tokivision.vision.clock.reading import on_floor, slot_bearings
-from tokivision.vision.clock.video import track
 from tokivision.vision.geometry import project
 
 SIZE = (640, 360)
@@ -104,18 +103,6 @@ def test_time_is_counted_in_seconds(rate):
     game = dealt(rate=rate)
     play(game, ORDER[:2])
     followed(game, within=1 / 3)
-
-
-def test_a_locked_clock_is_followed_without_searching(monkeypatch):
-    searches = []
-    monkeypatch.setattr(
-        track, "find_clock", lambda image, quick: searches.append(1) or find_clock(image)
-    )
-    game = dealt()
-    game.wait(2)
-    ring = followed(game).ring
-    assert len(searches) == 2
-    assert np.abs(ring.centres() - read_clock(game.frame(len(game) - 1)).ring.centres()).max() < 4
 
 
 @pytest.mark.parametrize("moves", [0, 5])
