@@ -1,8 +1,9 @@
 """From a picture to its verdict: which reader sees it, and what becomes of the reading."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ..errors import BadInputError
+from ..errors import BadInputError, UnavailableError
 from ..parse.corrections import NO_CORRECTIONS, Corrections
 from ..vision.arrays import Image
 from ..vision.clock.read import read_clock
@@ -20,11 +21,18 @@ def read_any_clock(
     image: Image, count: int | None = None, trace: Trace | None = None, *, diagrams: bool = True
 ) -> ClockReading | None:
     """The game's clock or, unless `diagrams` is False, a diagram of one."""
-    if (reading := read_clock(image, count, trace=trace)) or not diagrams:
+    reading = read_clock(image, count, trace=trace)
+    if not diagrams or (reading and (reading.hands or reading.is_settled)):
         return reading
     from ..vision.diagram.read import read_diagram  # A frame of the game need not wait for this.
 
-    return read_diagram(image)
+    if not reading:
+        return read_diagram(image)
+    # A diagram's coloured discs can pass for a doubtful clock of the game, but for the hands.
+    with suppress(UnavailableError):
+        if (diagram := read_diagram(image)) and diagram.is_settled:
+            return diagram
+    return reading
 
 
 def decide_any_picture(
