@@ -43,6 +43,8 @@ class Scene:
     clock_number: int | None = None
     is_sharp: bool = False
     """Whether this very frame was looked at, and is a good picture of the clock."""
+    covered: tuple[int, ...] = ()
+    """The slots that something lies over in it."""
 
     @property
     def verdict(self) -> ClockVerdict | None:

@@ -55,7 +55,8 @@ class Session:
             held = follower.snapshot if follower.stopped else None
         game, number = follower.game, follower.clock_number
         is_sharp = bool(follower.snapshot and follower.snapshot.image is frame.image)
-        self._scene = Scene(frame, waiting, game, ring, held, follower.stopped, number, is_sharp)
+        covered, stopped = follower.tracker.covered, follower.stopped
+        self._scene = Scene(frame, waiting, game, ring, held, stopped, number, is_sharp, covered)
         self.saw_clock |= game is not None
         for outlet in self.outlets:
             outlet.show(self._scene)

@@ -28,7 +28,7 @@ from tokivision.game.follow import Follower
 from tokivision.game.verdicts import Outcome
 from tokivision.parse.changes import Change
 from tokivision.vision.clock.read import read_clock
-from tokivision.vision.clock.reading import on_floor, slot_bearings
+from tokivision.vision.clock.reading import SlotReading, on_floor, slot_bearings
 from tokivision.vision.geometry import project
 
 SIZE = (640, 360)
@@ -338,21 +338,26 @@ def test_a_doubt_is_kept_through_a_pause_and_corrected_without_stopping():
     assert [event["removed"] for event in follow_script(game, follower, resumed)] == [0, 4]
 
 
-def test_a_wrong_digit_stops_the_following_until_it_is_corrected():
+def test_the_hands_disprove_a_digit_that_was_changed_by_mistake():
     game = dealt()
     play(game, ORDER[:1])
     follower, start = followed(game), len(game)
-    assert say(follower, "E=1")[0].verdict.position.digits[:2] == (None, 2)
+    assert say(follower, "E=1")[0].verdict.position.digits[4] == 1
     play(game, ORDER[1:2])
-    game.wait(2.5)
-    assert follow_script(game, follower, start) == []
-    assert follower.stopped
+    game.wait(1.5)
+    follow_script(game, follower, start)
+    assert (follower.game.verdict.order, follower.game.refuted) == (ORDER[2:], (("E", 3),))
 
-    start = len(game)
+
+def test_a_digit_that_was_misread_and_corrected_is_followed():
+    game, follower = dealt(), Follower()
+    misread = read_clock(game.frame(0)).with_slot(4, SlotReading(1, 1))
+    follower.adopt(game.frame(0), misread, 0)
     say(follower, "E=3")
-    game.wait(0.7)
-    [move] = follow_script(game, follower, start)
-    assert (move["removed"], move["order"]) == (4, list(ORDER[2:]))
+    game.wait(2, effects.panel((0.4, 0.35, 0.6, 0.6), (20, 10, 10)))
+    play(game, ORDER[:3])
+    follow_script(game, follower)
+    assert (follower.game.verdict.order, follower.game.disputed) == (ORDER[3:], ())
 
 
 def test_a_disc_called_cleared_is_a_move_if_the_rules_allow_it():
