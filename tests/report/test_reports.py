@@ -214,7 +214,7 @@ WINDOWS = {
 @pytest.mark.parametrize(
     ("paper", "where"),
     [
-        pytest.param(paper, where, marks=[pytest.mark.slow] * (at % 5 != 0))
+        pytest.param(paper, where, marks=[pytest.mark.slow] * (at != 5))
         for at, (paper, where) in enumerate(product(PAPERS, WINDOWS))
     ],
 )

@@ -120,7 +120,7 @@ class _ClockAlone:
         if not self._finder or scene.clock_number != self._clock_number:
             self._finder = CoverFinder.of_reading(image, replace(reading, ring=ring))
             self._clock_number = scene.clock_number
-        covers = self._finder.covers(image, ring)
+        covers = self._finder.covers(image, ring, scene.covered)
         pixels, box, _is_blanked = cut_out(image, ring, covers, max(scene.size))
         left, top, right, bottom = around(np.reshape(box, (2, 2)), image, _TAG_ROOM)
         alone = np.zeros((bottom - top, right - left, 3), np.uint8)
