@@ -79,12 +79,13 @@ def test_a_slow_encoder_holds_up_no_live_game_and_costs_no_time(monkeypatch):
 
 @needs_program("ffmpeg")
 @pytest.mark.parametrize("name", ["out.mp4", "out.webm"])
-def test_a_video_whose_rate_varies_keeps_its_length(name):
+def test_a_video_whose_rate_varies_keeps_its_length(name, capfd):
     still_for_a_while = "setpts='PTS+gte(N,15)*3/TB'"
     source = "-f", "lavfi", "-i", "color=gray:64x48:r=30:d=1", "-vf", still_for_a_while
     subprocess.run(["ffmpeg", "-v", "error", *source, "-vsync", "vfr", "in.mkv"], check=True)
     watch("in.mkv", record=Path(name))
     assert seconds_in(name) == pytest.approx(4, abs=0.15)
+    assert "not supported" not in capfd.readouterr().err
 
 
 @pytest.mark.slow

@@ -1,9 +1,11 @@
 """Opens a video file for writing, with the best encoder that this computer has for its name."""
 
+import os
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -20,6 +22,7 @@ CODECS = {".webm": "VP80", ".mp4": "mp4v", ".mkv": "mp4v", ".mov": "mp4v", ".avi
 # For browsers, an MP4 needs H.264. The wheels reach that only through the system's own encoder.
 _SYSTEM_BACKENDS = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}
 _H264 = ("-c:v", "libx264", "-preset", "veryfast", "-pix_fmt", "yuv420p")
+_STANDARD_ERROR = 2
 
 
 class Encoder(Protocol):
@@ -39,13 +42,25 @@ def open_encoder(path: Path, rate: float, size: Size) -> Encoder:
             " For a browser, record to a name that ends in .webm.",
             path=path,
         )
-    # For WebM, OpenCV prints that the tag VP80 is not supported, and then writes the video well.
-    video = cv2.VideoWriter(
-        name, cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*CODECS[suffix]), rate, size
-    )
+    codec = cv2.VideoWriter.fourcc(*CODECS[suffix])
+    with _silenced():
+        video = cv2.VideoWriter(name, cv2.CAP_FFMPEG, codec, rate, size)
     if not video.isOpened():
         raise UnavailableError("--record {path}: OpenCV has no encoder for it.", path=path)
     return video
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """For WebM, OpenCV prints that the tag VP80 is not supported, and then writes it well."""
+    errors = os.dup(_STANDARD_ERROR)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield
+    finally:
+        os.dup2(errors, _STANDARD_ERROR)
+        os.close(errors)
 
 
 def _system_h264(path: Path, rate: float, size: Size) -> Encoder | None:
