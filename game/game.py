@@ -377,7 +377,7 @@ class Game:
     def _on_missed_moves(self) -> Question | None:
         rivals = list(filter(self._is_legal, self.account.open_rivals))
         verdicts = map(self._after, (*rivals, self.account.moves))
-        if not rivals or len({(each.outcome, (each.order or ())[:1]) for each in verdicts}) == 1:
+        if not rivals or len({(each.outcome, each.order) for each in verdicts}) == 1:
             return None
         runs = tuple(rival[self.seen :] for rival in rivals[:MOST_ANSWERS])
         return Question(Asking.MISSED_MOVES, (), self.seen, runs)

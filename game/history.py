@@ -184,11 +184,14 @@ class Account:
         given = entry.corrections
         repeated = self.repeated | set(given.digits) & set(self.told.digits)
         told = self.told.then(given)
-        # A move proves the digit of the one before it. The last one's digit has no such proof.
+        # A move proves the digit of the one before it. The last move may have been seen without its
+        # hands, so its digit gives way to a player who insists.
+        # With the camera off, saying it once is enough.
+        insisted_on = dict(repeated & set(given.digits) if self.seen else given.digits)
         proved = tuple(
             (label, digit)
             for step, (label, digit) in enumerate(self.seen_digits, 1)
-            if step < len(self.seen) or label not in dict(given.digits)
+            if step < len(self.seen) or label not in insisted_on
         )
         return replace(self, told=told, repeated=repeated & set(told.digits), seen_digits=proved)
 

@@ -221,8 +221,9 @@ def test_a_digit_that_the_camera_has_followed_past_outranks_a_correction():
     game = seen(Game.begin(reading_of(TEN)), 4, 0, 8)
     wrong = told(game, "A=3")
     assert (wrong.now, wrong.refuted, wrong.corrections.digits) == (game.now, (("A", 2),), ())
-    # Nothing proves the digit of the last move.
-    assert told(game, "I=2").corrections.digits == (("I", 2),)
+    assert told(game, "A=3", "A=3").now == told(game, "I=2").now == game.now
+    # The last move may have been seen without its hands.
+    assert told(game, "I=2", "I=2").corrections.digits == (("I", 2),)
 
 
 def test_undo_leaves_a_correction_that_the_camera_has_borne_out():

@@ -6,8 +6,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.chromium import chromium
-from browsing import button, enter, expect_order, expect_step, served, tab
+from browsing import button, enter, expect_order, expect_step
 from support import ROOT, SHARED, needs_program, needs_shared
 from tokivision.game.game import Game
 from tokivision.report.archive import truth_of
@@ -121,18 +120,6 @@ def test_a_game_of_version_2_opens_at_its_step(kind):
     assert (*step_of(view), view["order"]) == (shown["key"], shown["count"], shown["order"])
     assert ("<image" in view["step"]["svg"]) == (kind == "picture")
     assert then(view, {"step": -1})["at"] == view["at"] - 1
-
-
-@pytest.fixture(scope="module")
-def site():
-    with chromium() as browser, served() as address:
-        yield browser, address
-
-
-@pytest.fixture
-def page(site):
-    with tab(*site) as page:
-        yield page
 
 
 RESTORE = """async (stored) => {
