@@ -25,7 +25,7 @@ from watching import stills
 PHOTO = SAMPLES / "lcd" / "front.jpg"
 # Commands, flags, Python's names, files and the calculator's own words.
 NOT_PROSE = re.compile(
-    r"`.*?`|--[a-z-]+|\S+\.(avi|png|jpg)|solve_\w+|\w+=\S*|None|DIGIT"
+    r"`.*?`|--[a-z-]+|\S+\.(avi|png|jpg)|solve_\w+|\w+=\S*|None"
     r"|MJPG|HP 35s|CLEAR|\b[ABC_?]+h?\b",
     re.ASCII,
 )
