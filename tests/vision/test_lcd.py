@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.calculator_cases import REAL_LINES
+from samples import calculator
 from samples.calculator import photograph, render
 from samples.lettering import BLACK, put_text
 from samples.paint import clouds
@@ -77,6 +78,14 @@ def test_a_whited_out_cell_is_marked_and_is_not_a_space(line, condition):
     result = read_lcd(photograph(("", line), 1, condition))
     assert result.status is Status.UNSURE
     assert result.lines[1] == line.replace("~", "?")
+
+
+def test_a_character_that_the_font_lacks_is_not_taken_for_its_nearest(monkeypatch):
+    glyphs = GLYPHS.copy()
+    glyphs[CHARACTERS.index("+"), -1] = 1  # This makes it a plus-or-minus sign.
+    monkeypatch.setattr(calculator, "GLYPHS", glyphs)
+    result = read_lcd(photograph(("", "3.14+0.01"), 1, "front"))
+    assert (result.status, result.lines) == (Status.UNSURE, ("", "3.14?0.01"))
 
 
 def test_cells_under_a_finger_are_not_spaces():

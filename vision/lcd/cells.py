@@ -9,7 +9,7 @@ from ..arrays import Array, Image, quantile
 from ..geometry import project
 from . import decode, find, grid, layout
 from .font import CELLS, CHARACTERS, LINES
-from .reading import BLANK, Cell, Display
+from .reading import BLANK, SURE, Cell, Display
 
 # This many patch pixels is wider than a character, so that a blurred one is still ink.
 _STROKE = 21
@@ -46,6 +46,12 @@ _BETWEEN_DOTS = 0.75
 _WASHED_OUT = 0.2
 # Light does not grow this many times from a character to the next cell, unless something is on it.
 _BRIGHT_SPOT = 1.12
+# A dot is wrong if it is this far from what its glyph has. Real photos' dots are within 0.7.
+_WRONG_DOT = 0.85
+# That is known only where a dot's log darkness varies by less than this across the cell.
+_EVEN_CONTRAST = 0.25
+# A character with a wrong dot is too doubtful to print, but may still be one of a board's three.
+_NEAR_MISS = SURE / 2
 _AT_THE_ENDS = np.isin(np.arange(LINES * CELLS) % CELLS, (0, CELLS - 1))
 _IS_SIGN = np.array([not character.isalnum() for character in CHARACTERS])
 
@@ -62,11 +68,12 @@ def read_patch(patch: Image, to_image: Array) -> Display:
     if not rough:
         return Display()
     fit = max(rough, key=_plausibility)
-    ink /= _contrast(patch, fit)
+    ink /= (contrast := _contrast(patch, fit))
     fit = _over_all_the_text(ink, paper, _fitted(ink, fit.grid, _FINE_STEPS))
     corners = project(to_image, grid.outlines(fit.grid))
     light = quantile(grid.tiles(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), fit.grid), _BETWEEN_DOTS)
-    cells = _cells(fit.found, grid.tiles(paper, fit.grid), light, corners)
+    is_evenly_lit = np.ptp(np.log(grid.tiles(contrast, fit.grid)), axis=1) < _EVEN_CONTRAST
+    cells = _cells(fit.found, grid.tiles(paper, fit.grid), light, is_evenly_lit, corners)
     return Display((cells[:CELLS], cells[CELLS:]))
 
 
@@ -152,7 +159,9 @@ def _contrast(patch: Image, fit: _Fit) -> Array:
     return np.exp(cv2.transform(tint, np.r_[slopes, -slopes @ usual][None]).clip(-1, 1))
 
 
-def _cells(found: decode.Match, paper: Array, light: Array, corners: Array) -> tuple[Cell, ...]:
+def _cells(
+    found: decode.Match, paper: Array, light: Array, is_evenly_lit: Array, corners: Array
+) -> tuple[Cell, ...]:
     votes = _votes(found)
     text_darkness = np.average(found.darkness, weights=votes)
     likeness = ((found.fit - _POOR_FIT) / (_GOOD_FIT - _POOR_FIT)).clip(0, 1)
@@ -171,6 +180,9 @@ def _cells(found: decode.Match, paper: Array, light: Array, corners: Array) -> t
     # A sign is a stroke or two, which the edge of the window or of a reflection can draw too.
     is_faint = found.darkness < _FAINT * text_darkness
     confidence[_IS_SIGN[found.glyph] & (is_faint | on_the_case)] = 0
+    # The nearest glyph may still be the wrong one, since the font lacks the rarer characters.
+    is_unknown = (decode.worst_dots(found) > _WRONG_DOT) & is_evenly_lit
+    confidence[is_unknown] = np.minimum(confidence[is_unknown], _NEAR_MISS)
     return tuple(
         Cell(BLANK, float(not hidden[index]), {}, corners[index])
         if blank[index]

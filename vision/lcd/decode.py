@@ -32,6 +32,8 @@ class Match:
     correlations: Array
     """With every glyph."""
     templates: Array
+    blur: int
+    """The index of the blur that suits the photo."""
 
 
 def match(tiles: Array) -> Match:
@@ -50,6 +52,7 @@ def match(tiles: Array) -> Match:
         errors=tiles - strength[:, None] * templates[blur, glyph],
         correlations=(products[blur] / energy).T,
         templates=templates[blur],
+        blur=int(blur),
     )
 
 
@@ -63,6 +66,17 @@ def leads(found: Match) -> Array:
     lead = 1 - found.correlations / np.maximum(found.fit, 1e-6)[:, None]
     same = _CODES[found.glyph, None] == _CODES
     return np.where(same, 1, lead / np.maximum(difference, 1e-6)).clip(0, 1)
+
+
+def worst_dots(found: Match) -> Array:
+    """How far each tile's least fitting dot is from its glyph: 1 for a whole dot on or off."""
+    _, norms, backgrounds = _font()
+    each_dot = np.eye(DOT_ROWS * DOT_COLUMNS).reshape(-1, DOT_ROWS, DOT_COLUMNS)
+    dots = _blurred(each_dot, _BLURS[found.blur])
+    dots -= dots @ backgrounds @ backgrounds.T
+    misfits = np.abs(found.errors @ dots.T) / (dots**2).sum(axis=1)
+    ink = found.darkness * norms[found.blur].mean() / norms[found.blur, found.glyph]
+    return misfits.max(axis=1) / np.maximum(ink, 1e-6)
 
 
 @cache
