@@ -14,6 +14,16 @@ RECORDS = [
 ]
 
 
+# What has changed on purpose, and what it is now. CHANGELOG.md has an upgrade step for each.
+CHANGED = {("python", "annotate", "crop"): [None, "None"]}
+
+
+def upgraded(released, path=()):
+    if isinstance(released, dict):
+        return {key: upgraded(value, (*path, key)) for key, value in released.items()}
+    return CHANGED.get(path, released)
+
+
 def without_additions(now, released):
     if isinstance(now, dict) and isinstance(released, dict):
         return {key: without_additions(now[key], released[key]) for key in now.keys() & released}
@@ -22,4 +32,4 @@ def without_additions(now, released):
 
 @pytest.mark.parametrize(("kind", "case", "released"), RECORDS)
 def test_it_gives_what_the_release_gave(kind, case, released):
-    assert without_additions(OBSERVERS[kind](case), released) == released
+    assert without_additions(OBSERVERS[kind](case), released) == upgraded(released)

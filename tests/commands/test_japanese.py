@@ -58,7 +58,7 @@ def test_every_doubt_and_every_picture_with_no_answer(audience):
             return result_of(verdict, audience, "a.png")
 
     reading = read_clock(stills()["new"])
-    of_a_slot = set(Kind) - {Kind.TOO_BRIGHT, Kind.TOO_SMALL, Kind.BLURRED}
+    of_a_slot = set(Kind) - {Kind.TOO_BRIGHT, Kind.TOO_SMALL, Kind.BLURRED, Kind.SEVERAL_CLOCKS}
     doubtful = [reading.doubting(1, Doubt(kind, (2, None))) for kind in of_a_slot]
     doubtful += [replace(doubtful[0], flaw=kind) for kind in set(Kind) - of_a_slot]
     doubtful += [replace(reading, rival_counts=(12,)), replace(reading, top_in_doubt=True)]
