@@ -16,7 +16,7 @@ import numpy as np
 import typer
 
 from samples import effects
-from samples.games import random_game, random_rift
+from samples.games import Covers, random_game, random_rift, unusual_cover, usual_cover
 from samples.playthrough import Playthrough
 from tokivision.api.publish import event_of
 from tokivision.game.follow import Follower
@@ -25,8 +25,8 @@ from tokivision.vision.arrays import Image
 
 SHARED_CLOCKS = Path(__file__).resolve().parents[2] / "shared" / "clock"
 SHARED_RATE = 30
-# No threshold was chosen on a seed this high.
-UNSEEN_SEED = 15_000_000
+# Nothing was fitted or tuned on the million seeds that start here.
+UNSEEN_SEED = 21_000_000
 
 Json = dict[str, Any]
 _REAL_CLOCK = {"event": "clock", "digits": [2, 4, 1, 3, 4, 3, 5, 2, 1, 4]}
@@ -73,8 +73,8 @@ def follow_script(game: Playthrough, follower: Follower, start: int = 0) -> list
     ]
 
 
-def rendered(seed: int, *, filmed: bool = False) -> Score:
-    game = random_game(seed, filmed=filmed)
+def rendered(seed: int, *, filmed: bool = False, covers: Covers = usual_cover) -> Score:
+    game = random_game(seed, filmed=filmed, covers=covers)
     return score(follow_script(game, Follower()), game.events, game.rate)
 
 
@@ -124,6 +124,10 @@ def _frames(video: Path, stride: int) -> Iterator[tuple[int, Image]]:
             yield number, capture.retrieve()[1]
 
 
+def _has_truth(video: Path) -> bool:
+    return video.stem in (*_EVENTS_OF, "roll") or video.with_suffix(".jsonl").exists()
+
+
 def _truth(video: Path) -> list[Json]:
     if video.stem in _EVENTS_OF:
         return _EVENTS_OF[video.stem]
@@ -150,18 +154,22 @@ def print_table(games: int, first_seed: int) -> int:
     """Returns the number of false events. A rendered move may wait behind a pause for seconds."""
     print("\nGames\n\n| Videos | Games | Exact | False | Missed | Median delay, s | Longest, s |")
     print("|---|--:|--:|--:|--:|--:|--:|")
-    videos = sorted(SHARED_CLOCKS.glob("*/*.mp4"))
+    videos = [each for each in sorted(SHARED_CLOCKS.glob("*/*.mp4")) if _has_truth(each)]
+    seeds = range(first_seed, first_seed + games)
     videos_of_looks = [each for each in SHARED_CLOCKS.glob("looks/*.mp4") if each.stem != "in-hand"]
     os.environ.update(OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         rows = {
             "recomposed, 30 frames a second": list(pool.map(recomposed, videos)),
             "recomposed, 6 frames a second": list(pool.map(recomposed, videos, [5] * len(videos))),
-            "rendered": list(pool.map(rendered, range(first_seed, first_seed + games))),
-            "rendered rifts": list(pool.map(rift, range(first_seed, first_seed + games // 4))),
+            "rendered": list(pool.map(rendered, seeds)),
+            "rendered rifts": list(pool.map(rift, seeds[: games // 5])),
+            "rendered, with unusual interruptions": list(
+                pool.map(partial(rendered, covers=unusual_cover), seeds[: games // 10])
+            ),
             "recomposed, through a phone": list(pool.map(filmed, videos_of_looks)),
             "rendered, through a phone": list(
-                pool.map(partial(rendered, filmed=True), range(first_seed, first_seed + games // 5))
+                pool.map(partial(rendered, filmed=True), seeds[: games // 10])
             ),
         }
     print("\n".join(_row(name, scores) for name, scores in rows.items() if scores))
@@ -169,7 +177,7 @@ def print_table(games: int, first_seed: int) -> int:
 
 
 def main(games: int = 200, first_seed: int = UNSEEN_SEED) -> None:
-    """Follow this many rendered games, a fifth as many filmed, and any videos in ../shared."""
+    """Follow this many rendered games, fewer of each other kind, and any videos in ../shared."""
     raise typer.Exit(1 if print_table(games, first_seed) else 0)
 
 

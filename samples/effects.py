@@ -66,6 +66,69 @@ def random_panel(rng: Generator) -> Effect:
     return panel(boxes[rng.integers(len(boxes))], ink, rng.uniform(0.8, 1))
 
 
+def blot(rng: Generator) -> Effect:
+    """A round thing that drifts across the picture, as a hand or a head does before a camera."""
+    centre, radius, phase = rng.uniform(0.25, 0.75, 2), rng.uniform(0.08, 0.25), rng.uniform(0, 7)
+    ink = colour(rng.uniform(0, 360), rng.uniform(0, 0.5), rng.uniform(0.05, 0.7))
+
+    def effect(image: Image, seconds: float) -> Image:
+        x, y = (centre + 0.1 * np.sin(seconds + phase)) * image.shape[1::-1]
+        return cv2.circle(image, (round(x), round(y)), round(radius * len(image)), ink, cv2.FILLED)
+
+    return effect
+
+
+def captions(rng: Generator) -> Effect:
+    """Lines of text on a strip that can be seen through."""
+    top = rng.uniform(0, 0.75)
+    strip = panel((0, top, 1, top + 0.25), (0, 0, 0), rng.uniform(0.4, 0.8))
+
+    def effect(image: Image, seconds: float) -> Image:
+        height, width = strip(image, seconds).shape[:2]
+        for down in (top + 0.08, top + 0.17):
+            text = "Step on a number, and the hands will move that far."
+            put_text(image, text, (width / 2, down * height), height / 20, WHITE)
+        return image
+
+    return effect
+
+
+def vignette(radius: float) -> Effect:
+    """Darkness that closes in from the edges, to this share of the picture's size."""
+
+    def effect(image: Image, seconds: float) -> Image:
+        y, x = np.indices((18, 32), np.float32)
+        light = np.exp(-((np.hypot(x / 31 - 0.5, y / 17 - 0.5) / radius) ** 4))
+        return (image * cv2.resize(light, image.shape[1::-1])[..., None]).astype(np.uint8)
+
+    return effect
+
+
+def torn(down: float, shift: float) -> Effect:
+    """Below this share of its height, the picture has slipped by that share of its width."""
+
+    def effect(image: Image, seconds: float) -> Image:
+        row = round(down * len(image))
+        image[row:] = np.roll(image[row:], round(shift * image.shape[1]), axis=1)
+        return image
+
+    return effect
+
+
+def blocky(side: int) -> Effect:
+    """A stream that has run short of bits."""
+
+    def effect(image: Image, seconds: float) -> Image:
+        small = cv2.resize(image, None, fx=1 / side, fy=1 / side, interpolation=cv2.INTER_AREA)
+        return cv2.resize(small, image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+
+    return effect
+
+
+def tinted(gains: Array) -> Effect:
+    return lambda image, seconds: cv2.transform(image, np.diag(gains))
+
+
 def wipe(shown: float) -> Effect:
     """Black below this share of the picture's height."""
     return panel((0, shown, 1, 1), (0, 0, 0), 1)

@@ -30,6 +30,20 @@ def usual_cover(rng: Generator) -> Effect:
     return covers[rng.integers(len(covers))]
 
 
+def unusual_cover(rng: Generator) -> Effect:
+    """An interruption of a kind that the tracker's tables are never fitted on."""
+    covers = (
+        effects.blot(rng),
+        effects.captions(rng),
+        effects.vignette(rng.uniform(0.15, 0.4)),
+        effects.torn(rng.uniform(0.2, 0.8), rng.uniform(0.02, 0.3)),
+        effects.blocky(int(rng.integers(4, 16))),
+        effects.tinted(rng.uniform(0.1, 1.2, 3)),
+        effects.panel((0, 0, 1, 1), (255, 255, 255), rng.uniform(0.3, 0.95)),
+    )
+    return covers[rng.integers(len(covers))]
+
+
 def random_game(
     seed: int,
     *,

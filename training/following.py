@@ -25,6 +25,11 @@ from tokivision.vision.clock.video.model import LEVELS, Tables, bins_of
 from .recordings import Recording, load, record, save
 
 CACHE = Path(__file__).resolve().parents[1] / "build" / "recordings"
+# The filter's tests replay these games, each of which once misled a tracker.
+TESTED = {
+    seed: CACHE.parents[1] / "tests" / "data" / "recordings" / f"{seed}.npz"
+    for seed in (8, 905, 10_000_012, 12_000_185, 13_000_090, 14_000_089)
+}
 # No benchmark or test draws a seed this high.
 FIRST_SEED = 30_000_000
 # One game in this many is seen through a phone.
@@ -33,7 +38,7 @@ _FILMED = 30
 
 def plain_look(rng: Generator) -> Look:
     """Discs that only fade. Grey traces, pale discs, shadows and brighter rims are held out."""
-    trace = rng.uniform(0.1, 0.5) * (rng.random() < 0.7)
+    trace = rng.uniform(0.05, 0.5) * (rng.random() < 0.8)
     waiting = min(rng.uniform(trace + 0.3, 1.3), 1)
     return Look(
         offered=Appearance(beam=rng.uniform(0.25, 0.7) * (rng.random() < 0.3)),
@@ -62,7 +67,7 @@ def recordings_of(seed: int) -> list[Recording]:
 
 
 def fit(recordings: Iterable[Recording]) -> Tables:
-    ink = np.zeros((len(LEVELS) + 1, 2 * (len(model.INK_EDGES) + 1) + 2))
+    ink = np.zeros((len(LEVELS) + 1, len(model.INK_EDGES) + 2))
     hands = np.zeros((3, 2, len(model.HAND_EDGES) + 1))
     covers, events, seconds = np.zeros((2, 2)), np.zeros(4), np.zeros(4)
     for frames in recordings:
@@ -99,12 +104,14 @@ def _level_of(inks: Array) -> int:
     return int(np.abs(LEVELS - np.median(inks)).argmin()) if len(inks) else 0
 
 
-def main(games: int = 150, first_seed: int = FIRST_SEED) -> None:
-    """Fit the filter's tables on this many games. Each takes about a second and a half at first."""
+def main(games: int = 120, first_seed: int = FIRST_SEED) -> None:
+    """Fit the filter's tables on this many games, and record the tests' games again."""
     cv2.setNumThreads(1)
     seeds = range(first_seed, first_seed + games)
     tables = fit(recording for seed in seeds for recording in recordings_of(seed))
     np.savez_compressed(model.TABLES, allow_pickle=False, **tables._asdict())
+    for seed, path in TESTED.items():
+        save(path, record(random_game(seed)))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ Moves = tuple[int, ...]
 # Moves are reported once the position after them has this posterior.
 _SURE = 0.995
 # This is added to every counted chance, since the real game is not one of our renders.
-_SURPRISE = 0.01
+_SURPRISE = 0.003
 # This is the chance of a jump to any other position or style, which lets a mistake be mended.
 _JUMP = 1e-6
 # Frames repeat one another's errors, so an earlier frame's likelihood counts to this power.
@@ -70,19 +70,20 @@ class Filter:
         self._visits = np.zeros(len(self._positions.rows))
         self._posterior = np.zeros_like(self._visits)
         """Of each position, whatever the rest of the state."""
-        self._shown = np.zeros_like(self._visits, bool)
-        """The positions that the latest frame bears out, and does not merely fail to rule out."""
-        self._measures, self._seconds, self._repeats, self._undecided = np.inf, np.nan, 0, 0
-        self._hands_show = self._hand_moved = self.is_swinging = False
+        self._shown = self._strays = np.zeros_like(self._visits, bool)
+        """The positions that the latest frame bears out, and those that it has a stray hand for."""
+        self._measures, self._seconds, self._repeats, self._undecided = np.inf, None, 0, 0
+        self._hands_show = self._hand_moved = False
 
     @property
-    def chance(self) -> float:
-        """The posterior of the position that has been committed to."""
-        return self._posterior.item(self._at)
+    def is_likely(self) -> bool:
+        """Whether the latest frame most likely shows the position that has been committed to."""
+        at = self._at
+        return bool(self._posterior[at] > 0.5 and (self._shown[at] or not self._strays[at]))
 
     @property
     def is_sure(self) -> bool:
-        return self.chance > _SURE and self._shown.item(self._at)
+        return bool(self._posterior[self._at] > _SURE and self._shown[self._at])
 
     @property
     def is_dealt_again(self) -> bool:
@@ -108,7 +109,9 @@ class Filter:
         if self._repeats < _STEADY:
             self._repeats += 1
             slots, hands = self._likelihoods(seen)
-            self._predict(float(np.fmax(seconds - self._seconds, 0)), slots, hands)
+            self._predict(
+                1 if self._seconds is None else max(seconds - self._seconds, 0), slots, hands
+            )
             self._update(slots, hands)
             self._seconds = seconds
         elif self.is_sure:
@@ -117,9 +120,10 @@ class Filter:
         self._undecided = self._undecided + 1 if best != self._at and self._shown[best] else 0
 
     def commit(self) -> bool:
-        """Take up the likeliest position, if it is a new one and beyond doubt."""
+        """Take up the likeliest position, if it is new, and the game has surely come that far."""
         row = int(self._posterior.argmax())
-        if self._posterior[row] <= _SURE or not self._shown[row] or row in (self._at, _NEW_DEAL):
+        reached = self._posterior[self._positions.leads_to[row] > 0].sum()
+        if reached <= _SURE or not self._shown[row] or row in (self._at, _NEW_DEAL):
             return False
         # A veil can take a digit, or hide a hand. Only a move puts a hand somewhere else.
         if self._hands_show and not self._hand_moved:
@@ -139,7 +143,7 @@ class Filter:
         cleared, waiting = ink[STYLES.T]
         slots = np.log([cleared, (waiting + ink[-1]) / 2, np.broadcast_to(ink[-1], waiting.shape)])
         no_hand, hand = np.log(tables.hands[..., hand_bins] + _SURPRISE).swapaxes(0, 1)
-        self._hand_moved |= (hand > no_hand)[AT_REST, ~positions.pointed[self._at]].any()
+        self._strays = (~positions.pointed & (hand > no_hand)[AT_REST]).any(axis=1)
         return slots, positions.pointed @ (hand - no_hand).T + no_hand.sum(axis=1)
 
     def _predict(self, elapsed: float, slots: Array, hands: Array) -> None:
@@ -187,12 +191,11 @@ class Filter:
         self._posterior[:] = 0
         self._posterior[rows] = posterior.sum(axis=(1, 2, 3))
         self._visits += self._posterior
-        self.is_swinging = posterior[:, 1, 0].sum() > 0.5
         # Where the hands cannot be made out, a steady picture of every slot will do instead.
         is_plain = self._repeats >= _STEADY and posterior[..., 0].sum() > 0.5
-        self._shown = at_rest | is_plain & (positions.cleared.all(axis=1) | (not self.is_swinging))
+        self._shown = at_rest | is_plain & (~self._strays | positions.cleared.all(axis=1))
         self._hands_show |= at_rest[self._at]
-        self._hand_moved &= not self.is_sure
+        self._hand_moved = self._strays[self._at] or (self._hand_moved and not self.is_sure)
 
     def _route(self, row: int) -> Moves:
         """Of two routes to one position, the one whose earlier positions were likelier."""

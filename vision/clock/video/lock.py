@@ -57,8 +57,7 @@ class Lock:
 
     @property
     def is_explained(self) -> bool:
-        """Whether the latest frame most likely shows the position, with its hands at rest."""
-        return self.is_legible and self.filter.chance > 0.5 and not self.filter.is_swinging
+        return self.is_legible and self.filter.is_likely
 
     @property
     def shows_something_else(self) -> bool:

@@ -11,10 +11,10 @@ from .observe import Observation
 
 TABLES = Path(__file__).with_name("tables.npz")
 # A slot's likelihoods are counted for digits that keep about each of these shares of their ink.
-LEVELS = np.array([0, 0.2, 0.35, 0.5, 0.7, 1])
+LEVELS = np.array([0, 0.1, 0.2, 0.35, 0.5, 0.7, 1])
 # Nobody has seen how the game draws cleared slots and waiting discs, so that is hidden state: a
 # style is a level for each, and the disc's is the higher. In the last style they look the same.
-STYLES = np.array([*zip(*np.triu_indices(len(LEVELS), 1), strict=True), (-1, -1)])
+STYLES = np.array([*((trace, disc) for disc in range(3, 7) for trace in range(disc)), (6, 6)])
 # Ink is counted in ten even bins, and the strength of a hand in five. These are their edges.
 INK_EDGES, HAND_EDGES = np.arange(1, 10) / 10, np.arange(1, 5) / 5
 # These are the rows of the table of hands.
@@ -25,7 +25,7 @@ class Tables(NamedTuple):
     """In the first two, each row is the distribution of one measure over its bins."""
 
     ink: Array
-    """A row for each of `LEVELS`, and then one for a covered slot."""
+    """A row for each of `LEVELS`, and one for a covered slot. The last column is for a cover."""
     hands: Array
     """For hands at rest, hidden and swinging: a row for a slot with no hand, and one with."""
     rates: Array
@@ -42,6 +42,10 @@ def fitted_tables() -> Tables:
 
 def bins_of(seen: Observation) -> tuple[Array, Array]:
     """Each slot's shares of the columns of the table of ink, and its column in that of hands."""
-    ink = np.eye(len(INK_EDGES) + 1)[INK_EDGES.searchsorted(seen.ink)]
-    own, another, *others = seen.shows.T[..., None]
-    return np.hstack([own * ink, another * ink, *others]), HAND_EDGES.searchsorted(seen.hands)
+    own, another, no_digit, cover = seen.shows.T
+    # A faint trace is easily taken for another digit. A strong one is something on the slot.
+    foreign = another * (seen.ink > 0.5)
+    ink = np.eye(len(INK_EDGES) + 2)[INK_EDGES.searchsorted(seen.ink)]
+    ink *= (own + another - foreign)[:, None]
+    ink[:, [0, -1]] += np.column_stack([no_digit, cover + foreign])
+    return ink, HAND_EDGES.searchsorted(seen.hands)

@@ -11,7 +11,6 @@ from collections.abc import Callable
 import numpy as np
 
 from ...doubts import Doubt, Kind
-from ..identity import is_another_clock as is_another_clock
 from ..reading import ClockReading, Ring
 from ..slots.read import read_tiles
 from ..slots.tiles import Tiles
