@@ -37,6 +37,8 @@ _INVISIBLE = 0.1
 _PALEST_TEXT = 0.3
 # Paper that is darker than this share of the text's paper is the case.
 _OFF_GLASS = 0.6
+# A line is unbroken if every row of a tile has this share of its darkest ink.
+_UNBROKEN = 0.7
 # A cell with this share of a character's shade is not blank. An unlit cell has a third of it.
 _BLOTTED = 0.9
 # This quantile of a cell's grey levels is its paper, whatever character it shows.
@@ -61,6 +63,15 @@ class _Fit(NamedTuple):
     found: decode.Match
 
 
+class _Surroundings(NamedTuple):
+    """One value for each cell."""
+
+    is_on_the_case: Array
+    light: Array
+    """The grey level of its paper."""
+    is_evenly_lit: Array
+
+
 def read_patch(patch: Image, to_image: Array) -> Display:
     ink, paper = find.ink_and_paper(_even_grey(patch), _STROKE)
     ink[paper < _OFF_GLASS * np.percentile(paper[layout.WINDOW][::4, ::4], 20)] = 0
@@ -68,12 +79,15 @@ def read_patch(patch: Image, to_image: Array) -> Display:
     if not rough:
         return Display()
     fit = max(rough, key=_plausibility)
-    ink /= (contrast := _contrast(patch, fit))
+    contrast = _contrast(patch, fit)
+    ink /= contrast
     fit = _over_all_the_text(ink, paper, _fitted(ink, fit.grid, _FINE_STEPS))
-    corners = project(to_image, grid.outlines(fit.grid))
-    light = quantile(grid.tiles(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), fit.grid), _BETWEEN_DOTS)
-    is_evenly_lit = np.ptp(np.log(grid.tiles(contrast, fit.grid)), axis=1) < _EVEN_CONTRAST
-    cells = _cells(fit.found, grid.tiles(paper, fit.grid), light, is_evenly_lit, corners)
+    around = _Surroundings(
+        _is_on_the_case(ink, paper, fit),
+        quantile(grid.tiles(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), fit.grid), _BETWEEN_DOTS),
+        np.ptp(np.log(grid.tiles(contrast, fit.grid)), axis=1) < _EVEN_CONTRAST,
+    )
+    cells = _cells(fit.found, around, project(to_image, grid.outlines(fit.grid)))
     return Display((cells[:CELLS], cells[CELLS:]))
 
 
@@ -106,28 +120,33 @@ def _over_all_the_text(ink: Array, paper: Array, fit: _Fit) -> _Fit:
     """Glare makes a window seem short, and then the grid stops before the text's last cells."""
     for step, ahead, behind in ((1, -1, 0), (-1, 0, -1)):
         for _ in range(_MOST_SHIFT):
-            filled = _filled_columns(fit, paper)
+            filled = _filled_columns(ink, paper, fit)
             if filled[behind] or not filled[ahead]:
                 break
             moved = grid.shifted(fit.grid, step)
-            if not _filled_columns(_Fit(moved, decode.match(grid.tiles(ink, moved))), paper)[ahead]:
+            trial = _Fit(moved, decode.match(grid.tiles(ink, moved)))
+            if not _filled_columns(ink, paper, trial)[ahead]:
                 break
             fit = _fitted(ink, moved, _ROUGH_STEPS)
     return fit
 
 
-def _filled_columns(fit: _Fit, paper: Array) -> Array:
+def _filled_columns(ink: Array, paper: Array, fit: _Fit) -> Array:
     """Whether each column has some sort of character. The window's edge may pass for one."""
-    found, paper = fit.found, grid.tiles(paper, fit.grid)
+    found = fit.found
     is_dark = found.darkness > _FAINT * np.average(found.darkness, weights=_votes(found))
-    is_character = is_dark & (found.fit > _SOME_FIT) & ~_is_on_the_case(found, paper)
+    is_character = is_dark & (found.fit > _SOME_FIT) & ~_is_on_the_case(ink, paper, fit)
     return is_character.reshape(-1, CELLS).any(axis=0)
 
 
-def _is_on_the_case(found: decode.Match, paper: Array) -> Array:
-    """Whether each tile reaches onto the case, or onto something as dark."""
-    text_paper = np.average(paper.mean(axis=1), weights=_votes(found))
-    return paper.min(axis=1) < _OFF_GLASS * text_paper
+def _is_on_the_case(ink: Array, paper: Array, fit: _Fit) -> Array:
+    """Whether each tile reaches onto the case or something as dark, or over the window's frame."""
+    papers = grid.tiles(paper, fit.grid)
+    text_paper = np.average(papers.mean(axis=1), weights=_votes(fit.found))
+    # A character ends above and below, and a frame runs on.
+    rows = grid.tiles(ink, fit.grid).reshape(len(papers), len(grid.TILE_DOWN), -1).max(axis=2)
+    is_frame = _AT_THE_ENDS & (rows.min(axis=1) > _UNBROKEN * rows.max(axis=1))
+    return is_frame | (papers.min(axis=1) < _OFF_GLASS * text_paper)
 
 
 def _plausibility(fit: _Fit) -> float:
@@ -159,29 +178,26 @@ def _contrast(patch: Image, fit: _Fit) -> Array:
     return np.exp(cv2.transform(tint, np.r_[slopes, -slopes @ usual][None]).clip(-1, 1))
 
 
-def _cells(
-    found: decode.Match, paper: Array, light: Array, is_evenly_lit: Array, corners: Array
-) -> tuple[Cell, ...]:
+def _cells(found: decode.Match, around: _Surroundings, corners: Array) -> tuple[Cell, ...]:
     votes = _votes(found)
     text_darkness = np.average(found.darkness, weights=votes)
     likeness = ((found.fit - _POOR_FIT) / (_GOOD_FIT - _POOR_FIT)).clip(0, 1)
     least = np.where(likeness > 0.5, _INVISIBLE, _FAINT) * max(text_darkness, _PALEST_TEXT)
     is_legible = (likeness > 0.5) & (found.darkness >= least)
-    on_the_case = _is_on_the_case(found, paper)
-    off_glass = on_the_case & (likeness == 0)
+    off_glass = around.is_on_the_case & (likeness == 0)
     blank = off_glass | (found.darkness < least)
     blotted = found.shade > _BLOTTED * np.average(found.shade, weights=votes)
     has_text = likeness.max() == 1
-    hidden = _is_whited_out(light, is_legible) | (blotted & ~off_glass & has_text)
+    hidden = _is_whited_out(around.light, is_legible) | (blotted & ~off_glass & has_text)
     # The grid may overhang the window by a cell. Further in, a dark thing lies over the text.
     hidden |= off_glass & _beside(is_legible) & ~_AT_THE_ENDS
     leads = decode.leads(found)
     confidence = np.minimum(leads.min(axis=1), likeness)
     # A sign is a stroke or two, which the edge of the window or of a reflection can draw too.
     is_faint = found.darkness < _FAINT * text_darkness
-    confidence[_IS_SIGN[found.glyph] & (is_faint | on_the_case)] = 0
+    confidence[_IS_SIGN[found.glyph] & (is_faint | around.is_on_the_case)] = 0
     # The nearest glyph may still be the wrong one, since the font lacks the rarer characters.
-    is_unknown = (decode.worst_dots(found) > _WRONG_DOT) & is_evenly_lit
+    is_unknown = (decode.worst_dots(found) > _WRONG_DOT) & around.is_evenly_lit
     confidence[is_unknown] = np.minimum(confidence[is_unknown], _NEAR_MISS)
     return tuple(
         Cell(BLANK, float(not hidden[index]), {}, corners[index])
