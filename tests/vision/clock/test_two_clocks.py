@@ -50,6 +50,14 @@ def test_the_larger_clock_is_read_and_the_other_is_mentioned(arrange, scale, pla
     assert ANOTHER in result.message
 
 
+def test_a_larger_clock_that_only_a_thorough_search_finds_is_not_passed_over():
+    game = cv2.resize(frame(GAME, PLAYED), (960, 540), interpolation=cv2.INTER_AREA)
+    turned = cv2.warpAffine(game, cv2.getRotationMatrix2D((480, 270), 60, 0.8), (960, 720))
+    image = beside(scaled(frame(GUIDE), 0.3), turned)
+    assert [clock.reading.digits for clock in find_clocks(image, quick=True)] == [GUIDE]
+    assert verdict(solve_image(image), GAME, PLAYED) == "right"
+
+
 def test_clocks_of_like_size_are_unsure_even_if_guesses_are_allowed():
     result = solve_image(beside(frame(GAME), scaled(frame(GUIDE), 0.95)), as_read=True)
     assert (result.status, result.cause, result.order) == ("unsure", "several_clocks", None)
