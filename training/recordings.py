@@ -1,5 +1,6 @@
 """What the tracker observes of a rendered game, kept with the truth so that it is drawn once."""
 
+from dataclasses import astuple
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,7 +76,7 @@ def save(path: Path, recordings: list[Recording]) -> None:
         arrays[f"{index} frames"] = np.array(
             [(t, len(it.played), it.swinging, it.hands_covered) for t, it, _ in frames]
         )
-        slots = [(it.label.covered, it.seen.ink, it.seen.hands, *it.seen.shows.T) for it in frames]
+        slots = [(it.label.covered, *astuple(it.seen)[:-2]) for it in frames]
         arrays[f"{index} slots"] = np.rint(100 * np.array(slots)).astype(np.int16)
     np.savez_compressed(path, allow_pickle=False, **arrays)
 
@@ -93,9 +94,9 @@ def load(path: Path) -> list[Recording]:
                     Frame(
                         float(seconds),
                         Label(digits, played[: int(done)], swinging > 0, covered > 0, hidden > 0),
-                        Observation(np.transpose(shows), ink, hands),
+                        Observation(*measures),
                     )
-                    for (seconds, done, swinging, hidden), (covered, ink, hands, *shows) in rows
+                    for (seconds, done, swinging, hidden), (covered, *measures) in rows
                 ]
             )
     return recordings

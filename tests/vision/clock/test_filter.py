@@ -8,7 +8,7 @@ from tokivision.solver.rules import Position
 from tokivision.vision.clock.video.filter import Filter
 from tokivision.vision.clock.video.lock import is_legible
 from tokivision.vision.clock.video.model import LEVELS, fitted_tables
-from tokivision.vision.clock.video.observe import A_COVER, NO_DIGIT, OWN_DIGIT, Observation
+from tokivision.vision.clock.video.observe import Observation
 from training.following import TESTED, fit
 from training.recordings import load
 
@@ -39,11 +39,12 @@ class Scene:
             for slot, digit in enumerate(position.digits)
         ]
         ink = [(inks or {}).get(slot, each) for slot, each in enumerate(ink)]
-        shows = [A_COVER if it is COVERED else OWN_DIGIT if it else NO_DIGIT for it in ink]
         seen = Observation(
-            np.eye(4)[shows],
-            np.array([each or 0.0 for each in ink]),
-            np.isin(np.arange(len(ink)), pointed if hands is None else hands) * 1.0,
+            ink=np.array([each or 0.0 for each in ink]),
+            hands=np.isin(np.arange(len(ink)), pointed if hands is None else hands) * 1.0,
+            bare=np.array([each == 0 for each in ink], float),
+            covered=np.array([each is COVERED for each in ink], float),
+            foreign=np.zeros(len(ink)),
         )
         for _ in range(round(10 * seconds)):
             self.seconds += 0.1
@@ -190,8 +191,8 @@ def test_it_is_not_sure_before_it_has_seen_a_frame_or_while_the_hands_are_elsewh
     ("exposure", "crispness", "is_weighed"), [(0.6, 0.8, True), (0.25, 1, False), (1, 0.55, False)]
 )
 def test_a_dark_or_blurred_frame_is_not_weighed(exposure, crispness, is_weighed):
-    usual = Observation(*np.zeros((3, 1)), exposure=2, crispness=0.5)
-    seen = Observation(*np.zeros((3, 1)), 2 * exposure, 0.5 * crispness)
+    usual = Observation(*np.zeros((5, 1)), exposure=2, crispness=0.5)
+    seen = Observation(*np.zeros((5, 1)), 2 * exposure, 0.5 * crispness)
     assert is_legible(seen, usual) == is_weighed
 
 
@@ -209,6 +210,22 @@ def test_any_run_of_missed_moves_is_recovered_or_is_among_the_histories():
         assert end in [scene.opening.after(*found, *run) for run in runs]
         recovered += scene.opening.after(*found) == end
     assert recovered >= 27
+
+
+def test_whatever_is_seen_and_whenever_only_legal_moves_are_committed_to():
+    rng, moved = np.random.default_rng(0), 0
+    for count in (5, 8, 13):
+        opening = Position(tuple(deal(rng, count)[0]))
+        following = Filter(opening, fitted_tables())
+        for _ in range(25):
+            ink, hands = rng.random((2, count)) < [[rng.random()], [2 / count]]
+            seen = Observation(1.0 * ink, 1.0 * hands, 1.0 * ~ink, *np.zeros((2, count)))
+            for seconds in rng.choice([0, 0.1, 1e6], 3).cumsum():
+                with np.errstate(divide="raise", invalid="raise"):
+                    following.see(seen, float(seconds))
+                moved += following.commit()
+            assert opening.legal_start(following.moves) == following.moves
+    assert moved
 
 
 @pytest.mark.parametrize("seed", TESTED)

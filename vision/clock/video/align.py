@@ -4,8 +4,8 @@ Nothing here knows what a disc looks like. Whatever has stayed the same holds th
 place, and whatever has changed is given no weight.
 """
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -64,8 +64,7 @@ class CloseUp(Crop):
         return cv2.warpPerspective(texture, to_texture, grid.matched.shape, flags=flags)
 
 
-@dataclass(frozen=True, eq=False)
-class Alignment:
+class Alignment(NamedTuple):
     """Where the floor is in one frame."""
 
     close_up: CloseUp
@@ -167,8 +166,7 @@ class _Template:
         return float(now @ before / np.sqrt((now @ now) * (before @ before) + 1e-6))
 
 
-@dataclass(frozen=True, eq=False)
-class _Grid:
+class _Grid(NamedTuple):
     """The pixels of a floor seen from above."""
 
     to_floor: Array

@@ -11,7 +11,7 @@ import numpy as np
 from ....solver.rules import Position
 from ...arrays import Array
 from .model import AT_REST, HIDDEN, STYLES, SWINGING, Tables, bins_of
-from .observe import A_COVER, Observation
+from .observe import Observation
 
 Moves = tuple[int, ...]
 
@@ -72,14 +72,13 @@ class Filter:
         """Of each position, whatever the rest of the state."""
         self._shown = self._strays = np.zeros_like(self._visits, bool)
         """The positions that the latest frame bears out, and those that it has a stray hand for."""
-        self._measures, self._seconds, self._repeats, self._undecided = np.inf, None, 0, 0
+        self._measures, self._seconds, self._repeats, self._undecided = np.inf, 0.0, 0, 0
         self._hands_show = self._hand_moved = False
 
     @property
     def is_likely(self) -> bool:
         """Whether the latest frame most likely shows the position that has been committed to."""
-        at = self._at
-        return bool(self._posterior[at] > 0.5 and (self._shown[at] or not self._strays[at]))
+        return bool(((self._posterior > 0.5) & (self._shown | ~self._strays))[self._at])
 
     @property
     def is_sure(self) -> bool:
@@ -94,28 +93,23 @@ class Filter:
         """The runs of further moves that fit a picture which has failed to settle them."""
         if self._undecided < _STEADY:
             return ()
-        routes, done = (
-            map(self._route, np.flatnonzero(self._posterior > 1 - _SURE)),
-            len(self.moves),
-        )
-        runs = tuple(route[done:] for route in routes if route[:done] == self.moves)
+        rows, done = np.flatnonzero(self._posterior > 1 - _SURE), len(self.moves)
+        runs = tuple(way[done:] for way in map(self._route, rows) if way[:done] == self.moves)
         return runs if len(runs) > 1 else ((), *runs) if any(runs) else ()
 
     def see(self, seen: Observation, seconds: float) -> None:
         """A frame that is left out, as in a pause, only lengthens the next prediction."""
-        measures = np.concatenate([seen.ink, seen.hands, seen.shows[:, A_COVER]])
+        measures = np.concatenate([seen.ink, seen.hands, seen.covered])
         if np.abs(measures - self._measures).max() > _CHANGE:
             self._measures, self._repeats = measures, 0
-        if self._repeats < _STEADY:
+        is_news = self._repeats < _STEADY
+        if is_news:
             self._repeats += 1
             slots, hands = self._likelihoods(seen)
-            self._predict(
-                1 if self._seconds is None else max(seconds - self._seconds, 0), slots, hands
-            )
+            self._predict(abs(seconds - self._seconds) if self._visits.any() else 1, slots, hands)
             self._update(slots, hands)
-            self._seconds = seconds
-        elif self.is_sure:
-            self._seconds = seconds
+        # Time stands still for as long as it is plain that nothing happens.
+        self._seconds = seconds if is_news or self.is_sure else self._seconds
         best = self._posterior.argmax()
         self._undecided = self._undecided + 1 if best != self._at and self._shown[best] else 0
 
@@ -166,8 +160,7 @@ class Filter:
         stays = into * ((rows[:, None] == self._rows) | (rows[:, None] == _NEW_DEAL))
         swings = (1 - rested) * np.stack([into - stays, into], axis=-1)
         flows = np.stack([into[..., None] - swings, swings], axis=1).astype(np.float32)
-        belief = flows.reshape(2 * len(rows), -1) @ belief.reshape(2 * len(belief), -1)
-        belief = belief.reshape(len(rows), *self._belief.shape[1:])
+        belief = np.einsum("rpqo,qohsa->rphsa", flows, belief)
         styles = belief.sum(axis=2, keepdims=True).sum(axis=4, keepdims=True)
         styles = changed * styles + _JUMP * styles.sum(axis=3, keepdims=True)
         self._rows, self._belief = rows, (1 - changed) * belief + styles * self._covers
@@ -179,12 +172,12 @@ class Filter:
         kinds = np.where(positions.cleared[rows], 0, 1 + (positions.steps[rows, None] == 0))
         each = slots[kinds, :, np.arange(kinds.shape[1])].astype(np.float32)
         slots = each.swapaxes(1, 2) @ self._in_view
-        slots = (slots - slots.max())[:, None, None]
+        slots -= slots.max()
 
-        by_arc = np.einsum("rphsa,rxysa->rpha", self._belief, np.exp(slots))
-        posterior = by_arc * np.exp(hands)[..., None]
+        posterior = np.einsum("rphsa,rsa->rpha", self._belief, np.exp(slots))
+        posterior = posterior * np.exp(hands)[..., None]
         posterior /= posterior.sum()
-        self._belief *= np.exp(_MEMORY * slots)
+        self._belief *= np.exp(_MEMORY * slots)[:, None, None]
         self._belief *= np.exp(_MEMORY * hands, dtype=np.float32)[..., None, None]
         self._belief /= self._belief.sum()
 

@@ -10,7 +10,7 @@ from ..reading import ClockReading
 from .align import Aligner
 from .filter import Filter, Moves
 from .model import fitted_tables
-from .observe import A_COVER, ANOTHER_DIGIT, Observation, Observer
+from .observe import Observation, Observer
 
 # A frame is weighed only if it has this share of the usual crispness. A blur of a hundred and
 # twentieth of the picture's height leaves less.
@@ -47,7 +47,7 @@ class Lock:
 
     @property
     def covered(self) -> tuple[int, ...]:
-        return self._slots_that_show(A_COVER)
+        return tuple(np.flatnonzero(self.seen.covered > 0.5).tolist()) if self.seen else ()
 
     @property
     def is_in_view(self) -> bool:
@@ -64,8 +64,9 @@ class Lock:
         """Moves only take discs away, so this is a new disc, the old ones back, or no clock."""
         if not (seen := self.seen) or not self.is_legible:
             return not seen
-        others = self._slots_that_show(ANOTHER_DIGIT)
-        has_new = any(seen.ink[at] > 0.5 and self.reading.slots[at].is_trusted for at in others)
+        has_new = any(
+            self.reading.slots[at].is_trusted for at in np.flatnonzero(seen.foreign > 0.5)
+        )
         return has_new or len(self.covered) > 1 or self.filter.is_dealt_again
 
     def see(self, image: Image, seconds: float, near: Array | None = None) -> None:
@@ -90,6 +91,3 @@ class Lock:
 
     def reopen(self, opening: Position) -> None:
         self.opening, self.filter = opening, Filter(opening, fitted_tables(), self.filter.moves)
-
-    def _slots_that_show(self, what: int) -> tuple[int, ...]:
-        return tuple(np.flatnonzero(self.seen.shows[:, what] > 0.5).tolist()) if self.seen else ()

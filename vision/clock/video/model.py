@@ -42,10 +42,7 @@ def fitted_tables() -> Tables:
 
 def bins_of(seen: Observation) -> tuple[Array, Array]:
     """Each slot's shares of the columns of the table of ink, and its column in that of hands."""
-    own, another, no_digit, cover = seen.shows.T
-    # A faint trace is easily taken for another digit. A strong one is something on the slot.
-    foreign = another * (seen.ink > 0.5)
-    ink = np.eye(len(INK_EDGES) + 2)[INK_EDGES.searchsorted(seen.ink)]
-    ink *= (own + another - foreign)[:, None]
-    ink[:, [0, -1]] += np.column_stack([no_digit, cover + foreign])
+    bins, hidden = np.eye(len(INK_EDGES) + 2), seen.covered + seen.foreign
+    ink = bins[INK_EDGES.searchsorted(seen.ink)] * (1 - seen.bare - hidden).clip(0)[:, None]
+    ink += np.column_stack([seen.bare, hidden]) @ bins[[0, -1]]
     return ink, HAND_EDGES.searchsorted(seen.hands)

@@ -30,20 +30,20 @@ _HAND_SLACK = np.radians(4)
 _FAINTEST_HAND = 0.25
 # The discs' glow leaves at least this share of the hole's edge alone.
 _UNLIT = 0.3
-# These are the columns of `Observation.shows`.
-OWN_DIGIT, ANOTHER_DIGIT, NO_DIGIT, A_COVER = range(4)
 
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """Each array has a row for each slot."""
+    """Each array has one value for each slot."""
 
-    shows: Array
-    """The network's chances that it shows its own digit, another, none, or a cover."""
     ink: Array
     """How much of its digit is left: 1 as it was, and 0 for no trace."""
     hands: Array
     """The strength of a hand that points at it, as a share of the brightest hand's."""
+    bare: Array
+    """The network's chance that it has no digit. The next two are for a cover, and a new digit."""
+    covered: Array
+    foreign: Array
     exposure: float = 1
     crispness: float = 1
 
@@ -54,7 +54,7 @@ class Observer:
     def __init__(self, seen: Alignment, reading: ClockReading) -> None:
         count, self._colours = reading.ring.count, reading.colours
         self._bearings = slot_bearings(count)
-        self._own = np.array([[it in (None, at + 1) for at in range(6)] for it in reading.digits])
+        self._others = [[it not in (None, at + 1) for at in range(6)] for it in reading.digits]
         self._pointing = np.abs(wrapped(HAND_BEARINGS - self._bearings[:, None])) < _HAND_SLACK
         self._patches = np.full((count, 3 * _PATCHES**2), np.inf)
         """Each tile in brief, as the network last saw it."""
@@ -69,15 +69,15 @@ class Observer:
     def observe(self, seen: Alignment) -> Observation:
         light = measure_light(seen.close_up, seen.floor)
         chances, levels = self._read(seen, light)
-        digits, (bare, stain, other) = chances[:, : Content.BARE], chances[:, Content.BARE :].T
-        own = (digits * self._own).sum(axis=1)
-        shows = np.column_stack([own, digits.sum(axis=1) - own, bare + stain, other])
+        digits, (bare, stain, covered) = chances[:, : Content.BARE], chances[:, Content.BARE :].T
         # Exposure and fades scale the band's edge as they would the digits, were those not clipped.
         exposure = float(quantile((light.steps / self._light.steps)[self._unlit], 0.5))
         ink = np.minimum(levels / self._levels / exposure, 1)
+        # A faint trace is easily taken for another digit, and is no less faint for that.
+        foreign = (digits * self._others).sum(axis=1) * (ink > 0.5)
         streaks = hand_strengths(seen.close_up, seen.floor, light)
         hands = (self._pointing * streaks).max(axis=1) / max(streaks.max(), _FAINTEST_HAND)
-        return Observation(shows, ink, hands, exposure, light.crispness)
+        return Observation(ink, hands, bare + stain, covered, foreign, exposure, light.crispness)
 
     def _read(self, seen: Alignment, light: Light) -> tuple[Array, Array]:
         """The chances of what each slot shows, and the strength of any digit in grey levels."""
