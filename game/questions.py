@@ -1,6 +1,6 @@
 """The searches behind a game's questions: what could explain a mark, or undo a loss."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ..solver.clock import Order
 from ..solver.rules import COUNTS, Position, largest_digit
@@ -41,7 +41,7 @@ def shaky_slots(start: ClockVerdict, moves: Order, disputed: dict[int, int | Non
 
 def _other_digits(
     start: ClockVerdict, disputed: dict[int, int | None]
-) -> Iterator[dict[int, int | None]]:
+) -> Iterator[Mapping[int, int | None]]:
     if disputed:
         yield disputed
     if start.reading and start.in_game:
