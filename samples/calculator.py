@@ -246,7 +246,7 @@ def _printed_page(rng: Generator) -> Image:
     page = np.full((*_PHOTO[::-1], 3), rng.integers(170, 245), np.uint8)
     number = "".join(rng.choice(list("0235689"), 24))
     put_text(page, number, (_PHOTO[0] / 2, 40), rng.uniform(18, 34), (25,) * 3)
-    for y in np.arange(100, _PHOTO[1] - 100, 17):
+    for y in range(100, _PHOTO[1] - 100, 17):
         fill(page, (40, y) + _SQUARE * (24, 8), (25,) * 3)
     for x in np.arange(20, _PHOTO[0], 22):
         for y in _PHOTO[1] - np.array([25, 65]):

@@ -121,7 +121,7 @@ def _is_arc(step: Array, left: int, top: int, right: int, bottom: int) -> bool:
 
 def _holds(boxes: Array, others: Array) -> Array:
     """(boxes, others): whether the other lies wholly in the box."""
-    return ((others - boxes[:, None]) * (1, 1, -1, -1) >= 0).all(axis=2)
+    return np.logical_and.reduce((others - boxes[:, None]) * (1, 1, -1, -1) >= 0, axis=2)
 
 
 def _is_inner_outline(boxes: Array) -> Array:
@@ -129,7 +129,7 @@ def _is_inner_outline(boxes: Array) -> Array:
     sizes = boxes[:, 2:] - boxes[:, :2]
     is_inner = _holds(boxes, boxes) & (sizes >= _SAME_OUTLINE * sizes[:, None]).all(axis=2)
     np.fill_diagonal(is_inner, False)
-    return is_inner.any(axis=0)
+    return np.logical_or.reduce(is_inner)
 
 
 def _is_number_shaped(boxes: Array) -> Array:
