@@ -127,6 +127,16 @@ def test_a_picture_that_stays_black_stops_the_following():
     assert tracker.ring is None
 
 
+@pytest.mark.parametrize("cover", [effects.dimmed(0.25), effects.paused(0.006)])
+def test_a_move_in_a_dark_or_blurred_picture_waits_for_a_better_one(cover):
+    game = played([], 10)
+    game.clear(0)
+    game.wait(0.3, cover)
+    assert changes(frames_of(game), 10) == [DIGITS]
+    game.wait(0.3)
+    assert changes(frames_of(game), 10) == [DIGITS, Moved((0,))]
+
+
 def test_a_ring_of_traces_that_a_search_takes_for_a_new_deal_is_no_restart(monkeypatch):
     game = played([0, 4, 1, 5, 3, 2], look="faded")
     new_deal = find_clocks(game.frame(0))

@@ -156,12 +156,13 @@ class Filter:
         rows = np.argsort(-np.log(prior) - fits - hands.max(axis=1))[:_BEAM]
 
         # A move sets the hands swinging. Some time later they come to rest.
-        into = transitions[:, rows].T
-        stays = into * ((rows[:, None] == self._rows) | (rows[:, None] == _NEW_DEAL))
-        swings = (1 - rested) * np.stack([into - stays, into], axis=-1)
-        flows = np.stack([into[..., None] - swings, swings], axis=1).astype(np.float32)
-        belief = np.einsum("rpqo,qohsa->rphsa", flows, belief)
-        styles = belief.sum(axis=2, keepdims=True).sum(axis=4, keepdims=True)
+        into, same = transitions[:, rows].T.astype(np.float32), rows[:, None] == self._rows
+        arrivals = np.einsum("rq,qhsa->rhsa", into * ~same, belief.sum(axis=1))
+        belief = np.einsum("r,rphsa->rphsa", (into * same).sum(axis=1), belief[same.argmax(axis=1)])
+        belief[:, 1] += arrivals
+        belief[:, 0] += rested * belief[:, 1]
+        belief[:, 1] *= 1 - rested
+        styles = np.einsum("rphsa->rps", belief)[:, :, None, :, None]
         styles = changed * styles + _JUMP * styles.sum(axis=3, keepdims=True)
         self._rows, self._belief = rows, (1 - changed) * belief + styles * self._covers
 
