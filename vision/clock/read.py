@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ...solver.rules import COUNTS
 from ..arrays import Array, Image
 from .crop import Crop
@@ -11,12 +13,17 @@ from .reading import ClockReading, largest_of
 from .ring.candidates import Candidate, find_candidates
 from .ring.fit import Fit, fit_floor, hold_to_slots, is_floor
 from .ring.layout import DECISIVE, Layout, Marks, likely_layouts, rule_breaking
-from .ring.numerals import find_numerals, shows_a_band
+from .ring.numerals import MANY_RIMS, find_numerals, shows_a_band
 from .ring.top import top_prior
 from .slots.hands import find_hands
 from .slots.light import Light, measure_light
 from .slots.read import read_ring
 from .trace import Attempt, Trace
+
+# No digit floats this many disc radii from the middle of its slot.
+_FAR_OFF = 0.55
+# A tile shows a digit where the network gives that this chance.
+_A_DIGIT = 0.9
 
 
 def read_clock(
@@ -97,8 +104,20 @@ def _read_the_likeliest(
         )
     score, best = max(read, key=lambda each: each[0])
     likely = {each.reading.ring.count for its, each in read if its > score - DECISIVE}
+    if _is_strained(best):
+        likely |= {best.reading.ring.count + step for step in (-1, 1)} & {*counts}
     rivals = tuple(sorted(likely - {best.reading.ring.count}))
     return replace(best, reading=replace(best.reading, rival_counts=rivals))
+
+
+def _is_strained(attempt: Attempt) -> bool:
+    """Whether a digit stands well off its slot, on a floor that too few rims hold in place.
+
+    The perspective may then be so far out that a slot too many or too few fits best.
+    """
+    outputs, doubtful = attempt.outputs, list(attempt.reading.doubtful)
+    is_off = (np.linalg.norm(outputs.offsets, axis=1) > _FAR_OFF) & (outputs.has_digit > _A_DIGIT)
+    return len(attempt.fit.bearings) < MANY_RIMS and bool(is_off[doubtful].any())
 
 
 def _with_top(attempt: Attempt, layout: Layout) -> Attempt:

@@ -19,12 +19,12 @@ _LEAST_CHANCE = 0.4
 # These bearings are a golden angle apart, so they cannot all fall between the discs of a ring.
 _FEW_BEARINGS = np.arange(5) * 2.4
 # Scenery seldom shows as many rims as this.
-_MANY_RIMS = 3
+MANY_RIMS = 3
 
 
 def shows_a_band(crop: Crop, floor: Array, light: Light, rims: Array) -> bool:
     """Whether this could be the clock's floor. A few tiles spare most scenery the whole search."""
-    if len(rims) >= _MANY_RIMS:
+    if len(rims) >= MANY_RIMS:
         return True
     bearings = np.append(rims, _FEW_BEARINGS)[: len(_FEW_BEARINGS)]
     chances = run_network(cut_tiles(crop, floor, light, bearings).pixels).chances
