@@ -5,7 +5,6 @@ seconds. Delete that folder after a change to the network, the observer or the r
 """
 
 from collections.abc import Iterable
-from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -92,7 +91,7 @@ def fit(recordings: Iterable[Recording]) -> Tables:
         np.add.at(covers, (hidden.astype(int), covered.any(axis=1).astype(int)), 1)
 
         gaps = np.diff([frame.seconds for frame in frames])
-        changes = sum(one != other for one, other in pairwise(covered.any(axis=1)))
+        changes = np.diff(covered.any(axis=1)).sum()
         events += (len(labels[-1].played), (swinging[:-1] & ~swinging[1:]).sum(), changes, 1)
         seconds += (gaps.sum(), gaps[swinging[:-1]].sum(), gaps.sum(), gaps.sum())
     ink, hands = (each / each.sum(axis=-1, keepdims=True) for each in (ink, hands))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from samples.clock import deal
-from tokivision.solver.rules import Position
+from tokivision.solver.rules import Position, hands_after
 from tokivision.vision.clock.video.filter import Filter
 from tokivision.vision.clock.video.lock import is_legible
 from tokivision.vision.clock.video.model import LEVELS, fitted_tables
@@ -156,6 +156,16 @@ def test_two_first_moves_in_the_dark_are_not_taken_for_one_and_a_cover():
     assert scene.show((6, 1), 0.3) == (6, 1)
 
 
+@pytest.mark.parametrize("digit_goes_first", [False, True])
+def test_slow_hands_that_pass_where_another_move_would_leave_them_make_no_move(digit_goes_first):
+    digits, order = (2, 2, 3, 2, 4, 1, 4, 3), (1, 3, 5, 4, 0, 6)
+    scene = Scene(digits, order[:5])
+    for apart in range(digits[6] + 1):
+        moves = scene.show(order[: 5 + digit_goes_first], 0.7, hands=hands_after(8, 6, apart))
+        assert moves in (order[:5], order)
+    assert scene.show(order, 0.3) == order
+
+
 def test_one_stray_streak_does_not_stop_a_move():
     scene = Scene(played=ORDER[:2])
     assert scene.show(ORDER[:3], hands=(0, 3, 5)) == ORDER[:3]
@@ -196,6 +206,7 @@ def test_a_dark_or_blurred_frame_is_not_weighed(exposure, crispness, is_weighed)
     assert is_legible(seen, usual) == is_weighed
 
 
+@pytest.mark.slow
 def test_any_run_of_missed_moves_is_recovered_or_is_among_the_histories():
     rng, recovered = np.random.default_rng(0), 0
     for _ in range(30):

@@ -70,6 +70,7 @@ def beside_a_guide(guide_size, game_size):
     return spoil
 
 
+@pytest.mark.slow
 def test_a_game_that_has_begun_is_followed_without_searching(monkeypatch):
     searches = []
     monkeypatch.setattr(
@@ -137,6 +138,7 @@ def test_a_move_in_a_dark_or_blurred_picture_waits_for_a_better_one(cover):
     assert changes(frames_of(game), 10) == [DIGITS, Moved((0,))]
 
 
+@pytest.mark.slow
 def test_a_ring_of_traces_that_a_search_takes_for_a_new_deal_is_no_restart(monkeypatch):
     game = played([0, 4, 1, 5, 3, 2], look="faded")
     new_deal = find_clocks(game.frame(0))

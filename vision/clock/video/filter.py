@@ -93,7 +93,7 @@ class Filter:
         """The runs of further moves that fit a picture which has failed to settle them."""
         if self._undecided < _STEADY:
             return ()
-        rows, done = np.flatnonzero(self._posterior > 1 - _SURE), len(self.moves)
+        rows, done = np.flatnonzero(self._posterior > 1 - _SURE).tolist(), len(self.moves)
         runs = tuple(way[done:] for way in map(self._route, rows) if way[:done] == self.moves)
         return runs if len(runs) > 1 else ((), *runs) if any(runs) else ()
 
@@ -155,11 +155,11 @@ class Filter:
         prior = belief.reshape(len(belief), -1).sum(axis=1) @ transitions
         rows = np.argsort(-np.log(prior) - fits - hands.max(axis=1))[:_BEAM]
 
-        # A move sets the hands swinging. Some time later they come to rest.
+        # A move sets the hands swinging, perhaps before its digit goes. Then they come to rest.
         into, same = transitions[:, rows].T.astype(np.float32), rows[:, None] == self._rows
         arrivals = np.einsum("rq,qhsa->rhsa", into * ~same, belief.sum(axis=1))
         belief = np.einsum("r,rphsa->rphsa", (into * same).sum(axis=1), belief[same.argmax(axis=1)])
-        belief[:, 1] += arrivals
+        belief[:, 1] += arrivals + _SURPRISE * belief[:, 0]
         belief[:, 0] += rested * belief[:, 1]
         belief[:, 1] *= 1 - rested
         styles = np.einsum("rphsa->rps", belief)[:, :, None, :, None]
