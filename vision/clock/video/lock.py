@@ -90,4 +90,5 @@ class Lock:
         self._usual = self.seen or self._usual
 
     def reopen(self, opening: Position) -> None:
-        self.opening, self.filter = opening, Filter(opening, fitted_tables(), self.filter.moves)
+        moves = opening.legal_start(self.filter.moves)
+        self.opening, self.filter = opening, Filter(opening, fitted_tables(), moves)

@@ -152,7 +152,7 @@ class Tracker:
         return Moved(after[kept:], len(before) - kept) if after != before else None
 
     def correct(self, digits: tuple[int | None, ...]) -> None:
-        """Take these digits for the opening. The moves that were reported must stay legal."""
+        """Take these digits for the opening. It goes on from the last move that is still legal."""
         if self._lock:
             self._lock.reopen(replace(self._lock.opening, digits=digits))
 
