@@ -89,7 +89,7 @@ class Game:
         """Those that are in force: what the player told, except where the camera saw otherwise."""
         account, read = self.account, self._digits_beyond_doubt
         told, digits = account.told, dict(account.told.digits)
-        for label, digit in account.seen_digits:
+        for label, digit in account.proved:
             if digits.get(label, read.get(label)) != digit:
                 digits[label] = digit
                 if read.get(label) == digit:
@@ -112,12 +112,12 @@ class Game:
     def refuted(self) -> tuple[Setting, ...]:
         """Each disc whose correction the camera's moves disprove, with the digit that it had."""
         told = dict(self.account.told.digits)
-        return tuple(each for each in self.account.seen_digits if told.get(*each) != each[1])
+        return tuple(each for each in self.account.proved if told.get(*each) != each[1])
 
     @cached_property
     def disputed(self) -> tuple[Setting, ...]:
         """Each disc that was beyond doubt and was corrected only once, with its first digit."""
-        settled = dict((*self.account.repeated, *self.account.seen_digits[:-1]))
+        settled = dict(self.account.repeated)
         read = self._digits_beyond_doubt
         return tuple(
             (label, read[label])
@@ -198,7 +198,8 @@ class Game:
 
     def observe(self, moves: Order, digits: tuple[int | None, ...], *, is_sure: bool) -> Self:
         """`moves` are all that were seen, in a clock that was followed with these digits."""
-        entry = Seen(moves, tuple((self._labels[slot], digits[slot]) for slot in moves), is_sure)
+        proofs = tuple(self._proof(self._labels[slot], digits[slot]) for slot in moves)
+        entry = Seen(moves, proofs, is_sure)
         if self.account.after(entry) == self.account:
             return self
         if not is_sure or moves == self.account.seen:
@@ -207,6 +208,11 @@ class Game:
         earlier, current = by_reading(self.entries)
         kept = (each for each in current if not isinstance(each, Entered | Chose | Wavered))
         return replace(self, entries=(*earlier, *kept, entry))
+
+    def _proof(self, label: str, digit: int | None) -> Setting:
+        """A tracker that was given a wrong digit may find moves to suit it. Those prove nothing."""
+        is_as_read = self._digits_beyond_doubt.get(label, digit) == digit
+        return label, digit if is_as_read or (label, digit) in self.account.repeated else None
 
     def waver(self, runs: tuple[Order, ...]) -> Self:
         """Any of these runs may follow the moves that were seen. With none, it cannot tell now."""

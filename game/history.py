@@ -26,7 +26,7 @@ class Seen:
 
     moves: Order
     digits: tuple[Setting, ...]
-    """For each of those moves, the disc's label and the digit with which it was followed."""
+    """For each of those moves, the disc's label, and the digit that it proves or else None."""
     is_sure: bool = False
     """True if it is also sure that no other move has been made."""
 
@@ -108,7 +108,7 @@ class Account:
     """The corrections that the player has given twice."""
     seen: Order = ()
     seen_digits: tuple[Setting, ...] = ()
-    """The digits that those moves bear out. They outrank a correction."""
+    """The digits that those moves prove, as in `Seen`. They outrank a correction."""
     moves: Order = ()
     """Those that were seen, and then those that were entered."""
     marks: tuple[int, ...] = ()
@@ -121,6 +121,10 @@ class Account:
     chosen: Order | None = None
     overruled: tuple[int, ...] = field(default=(), compare=False)
     """Discs that the player had given as cleared, and that the latest entry shows are not."""
+
+    @property
+    def proved(self) -> tuple[Setting, ...]:
+        return tuple((label, digit) for label, digit in self.seen_digits if digit)
 
     @property
     def open_rivals(self) -> tuple[Order, ...]:
@@ -189,9 +193,8 @@ class Account:
         # With the camera off, saying it once is enough.
         insisted_on = dict(repeated & set(given.digits) if self.seen else given.digits)
         proved = tuple(
-            (label, digit)
+            (label, None if step >= len(self.seen) and label in insisted_on else digit)
             for step, (label, digit) in enumerate(self.seen_digits, 1)
-            if step < len(self.seen) or label not in insisted_on
         )
         return replace(self, told=told, repeated=repeated & set(told.digits), seen_digits=proved)
 

@@ -4,6 +4,7 @@ The tracker never hears of a move that the player entered. It is given only corr
 """
 
 from ..solver.clock import Order
+from ..solver.rules import Position
 from ..vision.clock.video.track import Change, HandsFound, Moved, Tracker
 from .game import Game
 
@@ -47,16 +48,22 @@ class Witness:
         if self._is_sure:
             game = game.observe(self._moves, self._digits, is_sure=True)
         if not game.in_doubt:
-            self._follow_with(self._digits_to_try(game))
+            self._follow_with(self._opening_to_try(game))
         return game
 
-    def _digits_to_try(self, game: Game) -> Digits:
-        """The player's or, for a moment when those do not fit the picture, the ones read."""
-        is_trial = 0 < self._now - self._fitted_at - _SUSPECTED < _TRIED
-        read = dict(game.disputed) if is_trial else {}
-        return tuple(map(read.get, game.start.labels, game.start.position.digits))
+    def _opening_to_try(self, game: Game) -> Position:
+        """With the player's digits or, for a moment when those do not fit, with the ones read."""
+        told = game.start.position
+        if not 0 < self._now - self._fitted_at - _SUSPECTED < _TRIED:
+            return told
+        digits = tuple(map(dict(game.disputed).get, game.start.labels, told.digits))
+        as_read = Position(digits, told.hands)
+        return as_read if as_read.legal_start(self._moves) == self._moves else told
 
-    def _follow_with(self, digits: Digits) -> None:
-        if digits != self._digits:
-            self._digits, self._is_sure = digits, False
-            self._tracker.correct(digits)
+    def _follow_with(self, opening: Position) -> None:
+        if opening.digits != self._digits:
+            self._digits, self._is_sure = opening.digits, False
+            # The tracker goes back to its last move that is still legal. The game keeps the rest,
+            # as a conflict, until the tracker reports again.
+            self._moves = Position(opening.digits).legal_start(self._moves)
+            self._tracker.correct(opening.digits)

@@ -226,6 +226,6 @@ def test_the_advice_is_true_whatever_the_player_does(seed, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [*range(5), 8, 28, 98])
+@pytest.mark.parametrize("seed", [*range(3), 8, 28, 98, 152, 209])
 def test_the_advice_is_true_with_the_real_tracker(seed):
     play_with_the_tracker(seed)

@@ -357,7 +357,7 @@ def test_a_digit_that_was_misread_and_corrected_is_followed():
     game.wait(2, effects.panel((0.4, 0.35, 0.6, 0.6), (20, 10, 10)))
     play(game, ORDER[:3])
     follow_script(game, follower)
-    assert (follower.game.verdict.order, follower.game.disputed) == (ORDER[3:], ())
+    assert (follower.game.verdict.order, follower.game.refuted) == (ORDER[3:], ())
 
 
 def test_a_disc_called_cleared_is_a_move_if_the_rules_allow_it():

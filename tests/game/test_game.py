@@ -226,9 +226,15 @@ def test_a_digit_that_the_camera_has_followed_past_outranks_a_correction():
     assert told(game, "I=2", "I=2").corrections.digits == (("I", 2),)
 
 
-def test_undo_leaves_a_correction_that_the_camera_has_borne_out():
-    game = seen(told(Game.begin(reading_of((3, *TEN[1:]))), "A=2"), 4, 0, 8)
+def test_undo_leaves_a_settled_doubt_that_the_camera_has_borne_out():
+    doubted = reading_of((3, *TEN[1:])).doubting(0, Doubt(Kind.UNCLEAR))
+    game = seen(told(Game.begin(doubted), "A=2"), 4, 0, 8)
     assert game.undo().now == game.now
+
+
+def test_moves_that_were_followed_with_a_disputed_digit_do_not_prove_it():
+    game = seen(told(Game.begin(reading_of((3, *TEN[1:]))), "A=2"), 4, 0, 8)
+    assert (game.disputed, game.undo().question.about) == ((("A", 3),), Asking.CONFLICT)
 
 
 def test_a_loss_that_rests_on_one_changed_digit_is_asked_about():
