@@ -1,4 +1,4 @@
-"""Imports point down only, as docs/architecture.md says."""
+"""Imports point down only, as docs/maintainers/architecture.md says."""
 
 import ast
 import sys
