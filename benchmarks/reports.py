@@ -28,7 +28,7 @@ from tokivision.report.archive import (
     gist,
     read_still,
 )
-from tokivision.report.excerpts import Look
+from tokivision.report.excerpts import Excerpt
 from tokivision.vision.picture.limits import MAX_PIXELS
 
 MAX_BYTES = 50_000_000
@@ -85,31 +85,36 @@ def _report_of(index: Facts, files: dict[str, bytes]) -> Report:
     is_clip = isinstance(read, list)
     if len(listed) > MAX_FRAMES:
         raise BadInputError(f"It is over the limit of {MAX_FRAMES:,} frames.")
-    looks = [_look_of(look, files, _MAX_FRAME_PIXELS if is_clip else MAX_PIXELS) for look in listed]
-    _require(looks and (is_clip or len(looks) == 1), "looks")
+    excerpts = [
+        _excerpt_of(excerpt, files, _MAX_FRAME_PIXELS if is_clip else MAX_PIXELS)
+        for excerpt in listed
+    ]
+    _require(excerpts and (is_clip or len(excerpts) == 1), "looks")
     # These two raise on anything that is not in the form of what was read.
     _found(read)
     gist(read)
     kinds = {"digits": list, "moves": list, "board": str}
     _require(all(type(value) is kinds[key] for key, value in truth.items()), "truth")
     _require(isinstance(labels := index.get("labels"), str | None), "labels")
-    return Report(looks, read, truth, str(index["note"]), index["faithful"], labels)
+    return Report(excerpts, read, truth, str(index["note"]), index["faithful"], labels)
 
 
-def _look_of(look: Facts, files: dict[str, bytes], most_pixels: int) -> Look:
-    width, height = map(int, look["size"])
+def _excerpt_of(excerpt: Facts, files: dict[str, bytes], most_pixels: int) -> Excerpt:
+    width, height = map(int, excerpt["size"])
     if width * height > most_pixels:
         raise BadInputError(f"A picture is over the limit of {most_pixels // 10**6} megapixels.")
-    left, top, right, bottom = map(int, look["box"] or (0, 0, width, height))
+    left, top, right, bottom = map(int, excerpt["box"] or (0, 0, width, height))
     _require(0 <= left < right <= width and 0 <= top < bottom <= height, "box")
-    _require(math.isfinite(look["seconds"]), "seconds")
-    if look["file"]:
-        _check_name(look["file"])
-    box = (left, top, right, bottom) if look["box"] else None
-    data = files.pop(look["file"]) if look["file"] else b""
-    changes = tuple(map(_change_of, look["changes"]))
-    blanked = bool(look.get("blanked"))
-    return Look((width, height), box, data, int(look["frame"]), look["seconds"], changes, blanked)
+    _require(math.isfinite(excerpt["seconds"]), "seconds")
+    if excerpt["file"]:
+        _check_name(excerpt["file"])
+    box = (left, top, right, bottom) if excerpt["box"] else None
+    data = files.pop(excerpt["file"]) if excerpt["file"] else b""
+    changes = tuple(map(_change_of, excerpt["changes"]))
+    blanked = bool(excerpt.get("blanked"))
+    return Excerpt(
+        (width, height), box, data, int(excerpt["frame"]), excerpt["seconds"], changes, blanked
+    )
 
 
 def _change_of(fields: Facts) -> Change:
@@ -152,9 +157,9 @@ def _agrees(found: Any, true: Any) -> bool:  # noqa: ANN401
 def replay(report: Report, *, corrected: bool = True) -> Facts | list[Facts]:
     """What is read now, in the form of the report's `read`."""
     if isinstance(report.read, dict):
-        return read_still(report.looks[0].restored())[0]
-    unaided = [look._replace(changes=()) for look in report.looks]
-    return (report if corrected else replace(report, looks=unaided)).replay()
+        return read_still(report.excerpts[0].restored())[0]
+    unaided = [excerpt._replace(changes=()) for excerpt in report.excerpts]
+    return (report if corrected else replace(report, excerpts=unaided)).replay()
 
 
 def judge(path: Path) -> Judgement:

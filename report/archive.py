@@ -25,7 +25,7 @@ from ..game.verdicts import BoardInDoubt, FrogsVerdict, GameEvent
 from ..vision.arrays import Image
 from ..vision.crops import Box, around_display, around_ring
 from ..vision.lcd.read import read_display
-from .excerpts import Look, cut, png
+from .excerpts import Excerpt, cut, png
 
 VERSION = 1
 INDEX = "report.json"
@@ -52,7 +52,7 @@ class Packed(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    looks: Sequence[Look]
+    excerpts: Sequence[Excerpt]
     read: Facts | list[Facts]
     """What was read in a still, or a clip's events."""
     truth: Facts = field(default_factory=dict)
@@ -65,14 +65,14 @@ class Report:
 
     @property
     def is_cropped(self) -> bool:
-        return all(look.box or not look.data for look in self.looks)
+        return all(excerpt.box or not excerpt.data for excerpt in self.excerpts)
 
     def replay(self) -> list[Facts]:
         """A clip's events, as they are read now."""
         follower, events = Follower(labels=self.labels), []
-        for look in self.looks:
-            events += follower.see(look.restored(), look.frame, look.seconds)
-            for change in look.changes:
+        for excerpt in self.excerpts:
+            events += follower.see(excerpt.restored(), excerpt.frame, excerpt.seconds)
+            for change in excerpt.changes:
                 with suppress(BadInputError):
                     events += follower.change(change)
         return list(map(event_facts, events))
@@ -82,19 +82,19 @@ class Report:
         return replace(self, faithful=gist(self.replay()) == gist(self.read))
 
     def pack(self) -> Packed:
-        stream, spans, looks = io.BytesIO(), [], []
+        stream, spans, excerpts = io.BytesIO(), [], []
         with zipfile.ZipFile(stream, "w") as archive:
-            for look in self.looks:
-                fields = look._asdict()
+            for excerpt in self.excerpts:
+                fields = excerpt._asdict()
                 data, name = fields.pop("data"), None
                 if data:
                     name = f"{len(spans):04}.{'png' if data[1:4] == b'PNG' else 'jpg'}"
                     # A bare ZipInfo has no date.
                     archive.writestr(zipfile.ZipInfo(name), data)
                     spans.append((stream.tell() - len(data), stream.tell()))
-                seconds = round(look.seconds - self.looks[0].seconds, 6)
-                changes = list(map(vars, look.changes))
-                looks.append({"file": name} | fields | {"seconds": seconds, "changes": changes})
+                seconds = round(excerpt.seconds - self.excerpts[0].seconds, 6)
+                changes = list(map(vars, excerpt.changes))
+                excerpts.append({"file": name} | fields | {"seconds": seconds, "changes": changes})
             index = {
                 "version": VERSION,
                 "program": __version__,
@@ -105,7 +105,7 @@ class Report:
                 "read": self.read,
                 "faithful": self.faithful,
                 "labels": self.labels,
-                "looks": looks,
+                "looks": excerpts,
             }
             text = json.dumps(index, ensure_ascii=False).encode(errors="replace").decode()
             archive.writestr(zipfile.ZipInfo(INDEX), text, zipfile.ZIP_DEFLATED)
@@ -119,7 +119,7 @@ def report_on_still(image: Image, *, whole: bool = False, diagrams: bool = True)
         return None
     box = None if whole else box
     part = cut(image, box, _LONGEST_SIDE)
-    kept = Look((image.shape[1], image.shape[0]), box, png(part))
+    kept = Excerpt((image.shape[1], image.shape[0]), box, png(part))
     again, _ = read_still(kept.restored(part), diagrams=diagrams)
     return Report([kept], read, faithful=again == read)
 

@@ -11,7 +11,7 @@ from ..vision.arrays import Image
 from .archive import MAX_FRAMES, Facts, Report, event_facts, truth_of
 from .covers import CoverFinder
 from .cutout import cut_out
-from .excerpts import Look, cut
+from .excerpts import Excerpt, cut
 
 # A clock is shrunk to this many pixels, which is still more than the tracker uses.
 _LONGEST_SIDE = 640
@@ -29,7 +29,7 @@ Encoder = Callable[[Image], bytes | bytearray]
 
 @dataclass(eq=False)
 class _Kept:
-    look: Look
+    excerpt: Excerpt
     events: list[Facts] = field(default_factory=list)
     mattered: bool = False
 
@@ -64,8 +64,8 @@ class ClipFollower(Follower):
         newcomer = self.tracker.newcomer
         events = super().see(image, frame, seconds)
         if deal := next((event for event in events if event.name == "clock"), None):
-            self._kept = [each for each in self._kept if each.look.seconds >= self._sighted_at]
-        look = Look((image.shape[1], image.shape[0]), None, b"", frame, seconds)
+            self._kept = [each for each in self._kept if each.excerpt.seconds >= self._sighted_at]
+        excerpt = Excerpt((image.shape[1], image.shape[0]), None, b"", frame, seconds)
         ring = self.tracker.whereabouts
         # A clock that was sighted is remembered for a moment after it has gone.
         if self._crop and ring and ring is not newcomer and (finder := self._finder(image, deal)):
@@ -73,10 +73,10 @@ class ClipFollower(Follower):
                 image, ring, () if self.tracker.newcomer else self.tracker.covered
             )
             pixels, box, is_blanked = cut_out(image, ring, covers, _LONGEST_SIDE)
-            look = look._replace(box=box, blanked=is_blanked)
+            excerpt = excerpt._replace(box=box, blanked=is_blanked)
         else:
             pixels = cut(image, None, _LONGEST_WHOLE_SIDE)
-        self._kept.append(_Kept(look._replace(data=self._encode(pixels))))
+        self._kept.append(_Kept(excerpt._replace(data=self._encode(pixels))))
         if events:
             self._note(events)
         self._make_room()
@@ -88,7 +88,7 @@ class ClipFollower(Follower):
             self._locked = self._sighted or self._locked
         if self._kept and change != Change():
             last = self._kept[-1]
-            last.look = last.look._replace(changes=(*last.look.changes, change))
+            last.excerpt = last.excerpt._replace(changes=(*last.excerpt.changes, change))
             self._note(events)
         return events
 
@@ -98,12 +98,14 @@ class ClipFollower(Follower):
         None where that leaves no picture.
         """
         self._make_room()
-        kept = (each.look for each in self._kept)
-        looks = [look if whole or look.box else look._replace(data=b"") for look in kept]
-        if not any(look.data for look in looks):
+        kept = (each.excerpt for each in self._kept)
+        excerpts = [
+            excerpt if whole or excerpt.box else excerpt._replace(data=b"") for excerpt in kept
+        ]
+        if not any(excerpt.data for excerpt in excerpts):
             return None
         events = [event for each in self._kept for event in each.events]
-        return Report(looks, events, truth_of(self.latest_game), labels=self._labels)
+        return Report(excerpts, events, truth_of(self.latest_game), labels=self._labels)
 
     def _finder(self, image: Image, deal: GameEvent | None) -> CoverFinder | None:
         """A clock that is not yet locked on to has no earlier picture to be compared with."""
@@ -121,10 +123,10 @@ class ClipFollower(Follower):
         last = self._kept[-1]
         last.events += map(event_facts, events)
         for each in self._kept:
-            each.mattered |= last.look.seconds - each.look.seconds <= _LEAD_UP
+            each.mattered |= last.excerpt.seconds - each.excerpt.seconds <= _LEAD_UP
 
     def _make_room(self) -> None:
         """Frames with no clock go first, and then those that led to nothing, the oldest first."""
         kept = self._kept
-        while len(kept) > MAX_FRAMES or sum(len(each.look.data) for each in kept) > _MOST_BYTES:
-            kept.remove(min(kept, key=lambda each: (each.mattered, bool(each.look.box))))
+        while len(kept) > MAX_FRAMES or sum(len(each.excerpt.data) for each in kept) > _MOST_BYTES:
+            kept.remove(min(kept, key=lambda each: (each.mattered, bool(each.excerpt.box))))

@@ -14,7 +14,7 @@ from ..vision.crops import Box
 from ..vision.geometry import shrink
 
 
-class Look(NamedTuple):
+class Excerpt(NamedTuple):
     """One frame of a clip, or a still."""
 
     size: tuple[int, int]

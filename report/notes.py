@@ -14,7 +14,7 @@ def report_notes(report: Report) -> list[str]:
                 " lay on the puzzle when it was read may be in it too."
             )
         ]
-    if blanked := sum(look.blanked for look in report.looks):
+    if blanked := sum(excerpt.blanked for excerpt in report.excerpts):
         notes.append(
             ngettext(
                 "In {count} frame, something that came over the clock is painted grey.",
@@ -22,7 +22,7 @@ def report_notes(report: Report) -> list[str]:
                 blanked,
             )
         )
-    if left_out := sum(not look.data for look in report.looks):
+    if left_out := sum(not excerpt.data for excerpt in report.excerpts):
         notes.append(
             ngettext(
                 "{count} frame with no clock in it is left out.",

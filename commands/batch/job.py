@@ -83,26 +83,27 @@ def failure(source: str, cause: str) -> Result:
 
 
 def _annotate(recipe: Recipe, job: Job, amendment: Amendment | None) -> Annotated:
-    image, suffix, look = picture.load(job.source), Path(job.copy).suffix.lower(), recipe.pictures
-    corrections = amendment.corrections(look.labels) if amendment else NO_CORRECTIONS
-    options = ClockOptions(labels=look.labels, shortest=recipe.shortest)
+    image, drawing = picture.load(job.source), recipe.pictures
+    suffix = Path(job.copy).suffix.lower()
+    corrections = amendment.corrections(drawing.labels) if amendment else NO_CORRECTIONS
+    options = ClockOptions(labels=drawing.labels, shortest=recipe.shortest)
     verdict = decide_any_picture(image, corrections, options)
     # With no name in its message, the result holds however a later run spells the path.
     result = replace(result_of(verdict, Audience.COMMAND), source=job.source)
-    if not (drawn := annotation_of(verdict, image, look)):
+    if not (drawn := annotation_of(verdict, image, drawing)):
         return Annotated(result)
     shown, remedy = drawn, ()
     if result.status is Status.UNSURE:
-        remedy = tuple(_remedy(verdict, corrections, look))
+        remedy = tuple(_remedy(verdict, corrections, drawing))
         # To settle a doubt, the player must see the puzzle itself, close up and with its labels.
-        close_up = PictureOptions(Style.FULL, theme=look.theme, crop=True)
+        close_up = PictureOptions(Style.FULL, theme=drawing.theme, crop=True)
         shown = annotation_of(verdict, image, close_up) or drawn
     small = shrink(shown.pixels, _STAND_IN_SIDE if suffix in UNSHOWN else _PREVIEW_SIDE)[0]
     preview = picture.encode(small, ".jpg", _PREVIEW_QUALITY)
     return Annotated(result, drawn.file(suffix), preview, remedy)
 
 
-def _remedy(verdict: Verdict, told: Corrections, look: PictureOptions) -> Iterator[str]:
+def _remedy(verdict: Verdict, told: Corrections, drawing: PictureOptions) -> Iterator[str]:
     """It holds the best guesses. A new correction replaces the last, so it holds that one too."""
     if isinstance(verdict, BoardInDoubt):
         yield from ("tokivision", "frogs", verdict.board)
@@ -121,8 +122,8 @@ def _remedy(verdict: Verdict, told: Corrections, look: PictureOptions) -> Iterat
         digits[verdict.labels[slot]] = guess or "cleared"
     for label, digit in digits.items():
         yield from ("--set", f"{label}={digit}")
-    if look.labels and look.shows_labels:
-        yield from ("--labels", look.labels)
-    if look.crop:
+    if drawing.labels and drawing.shows_labels:
+        yield from ("--labels", drawing.labels)
+    if drawing.crop:
         yield "--crop"
     yield from ("--out", OUT)

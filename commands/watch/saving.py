@@ -38,5 +38,5 @@ def _finish_report(made: Report) -> None:
         save_report(made.checked())
     except TokivisionError as error:
         terminal.warn(str(error))
-    if not all(look.data for look in made.looks):
+    if not all(excerpt.data for excerpt in made.excerpts):
         terminal.warn(_("If a clock was missed there, press U to report those frames uncropped."))

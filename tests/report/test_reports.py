@@ -192,14 +192,18 @@ def test_a_game_replays_to_its_true_events(look):
 def test_a_clip_has_no_pixel_from_beside_the_game_or_from_a_frame_without_it():
     follower, desktop = ClipFollower(), {name: on_a_desktop(s) for name, s in stills().items()}
     play(follower, (desktop["none"], 0.3), (desktop["new"], 0.6), (desktop["none"], 0.4))
-    pictures = [look.data for look in follower.report().looks]
+    pictures = [excerpt.data for excerpt in follower.report().excerpts]
     assert (bool(pictures[1]), bool(pictures[-1])) == (True, False)
     assert not any(map(shows_the_secret, filter(None, pictures)))
-    assert shows_the_secret(follower.report(whole=True).looks[-1].data)
+    assert shows_the_secret(follower.report(whole=True).excerpts[-1].data)
 
 
 def leaks(made):
-    return [look.frame for look in made.looks if look.data and has_ink(picture.load(look.data))]
+    return [
+        excerpt.frame
+        for excerpt in made.excerpts
+        if excerpt.data and has_ink(picture.load(excerpt.data))
+    ]
 
 
 PAPERS = {"light": 245, "dark": (56, 51, 49), "black": 0}
@@ -229,7 +233,7 @@ def test_a_window_that_passes_over_the_clock_is_blanked_and_replays_as_a_cover(p
     assert leaks(made) == []
     assert [event["event"] for event in gist(made.read)] == ["clock", "move"]
     assert made.faithful
-    assert {look.frame for look in made.looks if look.blanked} <= set(range(8, 23))
+    assert {excerpt.frame for excerpt in made.excerpts if excerpt.blanked} <= set(range(8, 23))
     assert "painted grey" in " ".join(report_notes(made))
 
 
@@ -274,7 +278,7 @@ def test_a_long_game_keeps_within_the_limit_and_keeps_its_events(monkeypatch):
     follower, scenes = ClipFollower(), stills()
     play(follower, (scenes["new"], 5), (scenes["moved"], 2), (scenes["none"], 1))
     made = follower.report(whole=True).checked()
-    assert 1_100_000 < sum(len(look.data) for look in made.looks) <= 1_200_000
+    assert 1_100_000 < sum(len(excerpt.data) for excerpt in made.excerpts) <= 1_200_000
     assert ([event["event"] for event in gist(made.read)], made.faithful) == (
         ["clock", "move"],
         True,
