@@ -1,6 +1,6 @@
 """From the frames of a live game to its events, and to the game that should be showing.
 
-A game, once found, is kept until another clock is. A pause, a menu or a look that cannot be read
+A game, once found, is kept until another clock is. A pause, a menu or a frame that cannot be read
 only stops the following, and the player can then look ahead through the order.
 """
 
@@ -147,7 +147,7 @@ class Follower:
             game = recounted(game, read.image, count)
         game = game.changed(change)
         if change.steps or change.at is not None:
-            game = game.look(change.step_from(game.at))
+            game = game.preview(change.step_from(game.at))
         is_same_reading = game.account.opening is read.game.account.opening
         if is_same_reading and self._witness and not self._doubted:
             return self._update(self._witness.after_tap(game))

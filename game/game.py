@@ -229,7 +229,7 @@ class Game:
 
     def without_camera(self) -> Self:
         """As a typed game, at the moves that were made. Its doubts must have been settled."""
-        _, entries = by_reading(self.stop_looking().entries)
+        _, entries = by_reading(self.without_previews().entries)
         # A corrected disc starts with the digit that was read, so that Undo still brings that back.
         start, read, told = self.start.position, self._digits_beyond_doubt, self.account.told
         corrected = dict((*told.digits, *self.corrections.digits))
@@ -262,14 +262,16 @@ class Game:
             return self
         return self._entering(moves)
 
-    def look(self, step: int) -> Self:
+    def preview(self, step: int) -> Self:
         """Show this step of the route. Looking back past a move that was entered takes it back."""
         moves = self.route[: max(step, self.seen)]
         if len(moves) < self.made:
             return self.walk(step)
         return self if self.question or moves == self._shown else self._with(Previewed(moves))
 
-    def stop_looking(self) -> Self:
+    look = preview
+
+    def without_previews(self) -> Self:
         kept = tuple(each for each in self.entries if not isinstance(each, Previewed))
         return self if len(kept) == len(self.entries) else replace(self, entries=kept)
 

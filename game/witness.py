@@ -44,7 +44,7 @@ class Witness:
     def after_tap(self, game: Game) -> Game:
         """The game without whatever the latest frame contradicts."""
         if self._tracker.ring:
-            game = game.stop_looking()
+            game = game.without_previews()
         if self._is_sure:
             game = game.observe(self._moves, self._digits, is_sure=True)
         if not game.in_doubt:

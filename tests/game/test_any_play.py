@@ -190,13 +190,13 @@ class Sitting:
         self.follower.change(Change(undo=True))
 
     def switch(self):
-        before = self.follower.game.stop_looking()
+        before = self.follower.game.without_previews()
         self.follower.change(Change(shortest=not before.shortest))
         assert self.follower.game.now.position == before.now.position
 
     def reload(self):
         """The page comes back at the moves that were made, and Undo still works there."""
-        game = self.follower.game.stop_looking()
+        game = self.follower.game.without_previews()
         assert shown(Stored.from_text(Stored(game).to_text()).game)[1:] == shown(game)[1:]
         typed = Stored.from_text(Stored(self.follower.game.without_camera()).to_text()).game
         self.check_advice(typed)

@@ -117,13 +117,13 @@ def test_a_move_that_was_seen_outranks_the_hand_that_the_player_gave():
 def test_looking_ahead_goes_to_the_end_and_back_to_the_last_move_that_was_seen():
     game = seen(started(DIGITS), 0)
     for step, left in ((2, ORDER[2:]), (99, ()), (5, ORDER[5:]), (-99, ORDER[1:])):
-        game = game.look(step)
+        game = game.preview(step)
         assert (game.verdict.order, game.now.order) == (left, ORDER[1:])
 
 
 def test_steps_that_were_only_looked_at_lose_no_game():
     # With a 3 at D, the advised A E B leads nowhere, but other orders win.
-    game = told(started(DIGITS).look(3), "D=3")
+    game = told(started(DIGITS).preview(3), "D=3")
     assert (game.at, game.verdict.order) == (0, (2, 1, 5, 3, 0, 4))
     assert told(game, "D=1").at == 3
 
@@ -148,18 +148,18 @@ def test_a_correction_that_makes_a_move_illegal_is_a_conflict_and_erases_nothing
 
 def test_a_disc_called_cleared_is_a_move_from_the_step_that_is_shown():
     game = started((4, 4, 4, 1, 3, 4, 2, 3, 4))
-    played = told(game.look(2), f"{letters(game.route[2:3])}=cleared")
+    played = told(game.preview(2), f"{letters(game.route[2:3])}=cleared")
     assert [event.removed for event in events(game, played, 0)] == list(game.route[:3])
     assert played.now.order == game.route[3:]
 
 
 def test_a_disc_that_was_looked_past_and_is_called_cleared_keeps_the_step_that_is_shown():
-    game = told(started(TEN).look(5), "A=cleared")
+    game = told(started(TEN).preview(5), "A=cleared")
     assert (game.made, game.at) == (2, 5)
 
 
 @pytest.mark.parametrize(
-    "undo", [Game.undo, lambda game: game.look(0), lambda game: told(game, "D=1")]
+    "undo", [Game.undo, lambda game: game.preview(0), lambda game: told(game, "D=1")]
 )
 def test_a_move_that_was_entered_can_be_taken_back(undo):
     game = started(DIGITS)

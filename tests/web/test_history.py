@@ -100,7 +100,7 @@ def followed(moves):
 
 
 def test_a_live_game_is_stored_at_the_moves_that_were_made():
-    reloaded = then(live_view(followed((0, 4)).look(99), 1, stopped=True), {})
+    reloaded = then(live_view(followed((0, 4)).preview(99), 1, stopped=True), {})
     assert step_of(reloaded) == ("B", "Step 3 of 6")
     assert step_of(then(reloaded, {"step": -1})) == ("E", "Step 2 of 6")
 
