@@ -33,14 +33,14 @@ from .chromium import ROOT, both_results, build_site, chromium, hosted, stand_in
 from .clock_cases import PICTURES
 from .speed import ratio
 
-# The start is compared with release 0.2, and a live look with 0.3.
+# The start is compared with release 0.2, and a live frame with 0.3.
 _RELEASE = "516facb"
 _LAST_RELEASE = "5d5b339"
 _PHOTO_SIZE = (4032, 3024)
-# The page looks about ten times a second.
-_MILLISECONDS_A_LOOK = 100
+# The page sends about ten frames a second.
+_MILLISECONDS_APART = 100
 # The video has thirty frames a second.
-_FRAMES_A_LOOK = 3
+_FRAMES_APART = 3
 
 _HOLD = """async (files) => {
     window.backend = await import("./page/backend.js");
@@ -51,8 +51,8 @@ _HOLD = """async (files) => {
 _SOLVE = "async () => (await backend.ask('picture', {}, held[0])).result.status"
 _FOLLOW = """async ([game, interval]) => {
     let view;
-    for (const [look, frame] of bitmaps.entries()) {
-        const options = { camera: game, milliseconds: look * interval };
+    for (const [number, frame] of bitmaps.entries()) {
+        const options = { camera: game, milliseconds: number * interval };
         view = await backend.ask("live", options, await createImageBitmap(frame));
     }
     return view.at;
@@ -139,37 +139,37 @@ def photo_speed(page: Page, file: Path) -> Iterator[str]:
 
 
 def live_speed_and_memory(
-    browser: Browser, page: Page, frames: Sequence[Image], looks: int
+    browser: Browser, page: Page, frames: Sequence[Image], live_frames: int
 ) -> Iterator[str]:
     games = map(str, itertools.count())
 
     def in_browser(tab: Page = page) -> int:
-        return tab.evaluate(_FOLLOW, [next(games), _MILLISECONDS_A_LOOK])
+        return tab.evaluate(_FOLLOW, [next(games), _MILLISECONDS_APART])
 
     def natively() -> None:
         game = next(games)
-        for look, frame in enumerate(frames):
-            requests.live({"camera": game, "milliseconds": look * _MILLISECONDS_A_LOOK}, frame)
+        for number, frame in enumerate(frames):
+            requests.live({"camera": game, "milliseconds": number * _MILLISECONDS_APART}, frame)
 
     def follower_alone() -> None:
         follower = Follower()
-        for look, frame in enumerate(frames):
-            follower.see(frame, look, look * _MILLISECONDS_A_LOOK / 1000)
+        for number, frame in enumerate(frames):
+            follower.see(frame, number, number * _MILLISECONDS_APART / 1000)
 
     _hold(page, files := [encode(frame, ".png") for frame in frames])
     yield f"Moves followed in in-hand.mp4: {in_browser()} of 7"
     yield f"Memory: {page.workers[0].evaluate(_MEMORY)}"
     # Each replay is a new game. `ratio` plays one to warm up, and then the rounds.
-    rounds = max(math.ceil(looks / len(frames) / 2) - 1, 1)
+    rounds = max(math.ceil(live_frames / len(frames) / 2) - 1, 1)
     for name, baseline in (("the same natively", natively), ("`Follower.see`", follower_alone)):
-        yield f"A live look with its marks, over {name}: {ratio(in_browser, baseline, rounds):.1f}"
+        yield f"A live frame with its marks, over {name}: {ratio(in_browser, baseline, rounds):.1f}"
     seen = 2 * (rounds + 1) * len(frames)
     yield f"Memory after {seen:,} more frames: {page.workers[0].evaluate(_MEMORY)}"
     with _hosted_release(_LAST_RELEASE) as released, browser.new_page() as other:
         other.goto(released)
         _hold(other, files)
         times = ratio(in_browser, partial(in_browser, other), rounds)
-    yield f"A live look with its marks, over the same in the site of {_LAST_RELEASE}: {times:.2f}"
+    yield f"A live frame with its marks, over the same in the site of {_LAST_RELEASE}: {times:.2f}"
 
 
 def main(
@@ -178,7 +178,7 @@ def main(
     live: bool = True,
     start: bool = True,
     bright: bool = True,
-    looks: int = 2000,
+    live_frames: int = 2000,
 ) -> None:
     if not PICTURES.is_dir():
         raise SystemExit("This needs the third-party pictures in ../shared.")
@@ -193,13 +193,13 @@ def main(
         with hosted(site) as address:
             page = browser.new_page()
             page.goto(address)
-            frames = video_frames(PICTURES / "looks/in-hand.mp4")[::_FRAMES_A_LOOK]
+            frames = video_frames(PICTURES / "looks/in-hand.mp4")[::_FRAMES_APART]
             for line in itertools.chain(
                 agreement(page) if results else (),
                 photo_speed(page, picture) if photo else (),
                 start_speed(browser, address, picture) if start else (),
                 too_bright(browser, address) if bright else (),
-                live_speed_and_memory(browser, page, frames, looks) if live else (),
+                live_speed_and_memory(browser, page, frames, live_frames) if live else (),
             ):
                 print(line, flush=True)
 

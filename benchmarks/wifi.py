@@ -27,7 +27,7 @@ _RATE = 30
 _SIZE = (1280, 720)
 # This loopback address stands in for the computer's address in the network.
 _HOST = "127.0.0.2"
-_LOOKS = """() => performance.getEntriesByType("resource")
+_WAITS = """() => performance.getEntriesByType("resource")
     .filter(({ name }) => name.includes("width=")).map(({ duration }) => duration)"""
 
 
@@ -49,7 +49,7 @@ def _follow(browser: Browser, address: str, link: dict[str, Any] | None, seconds
         page.evaluate(RECORD_STEPS)
         page.click("#use-camera")
         page.wait_for_function("(end) => video.currentTime > end", arg=seconds, polling=100)
-        shown, looks = page.evaluate("Object.fromEntries(steps)"), page.evaluate(_LOOKS)
+        shown, waits = page.evaluate("Object.fromEntries(steps)"), page.evaluate(_WAITS)
     steps = [f"Step {step} of {len(moves)}" for step in range(2, len(moves) + 1)]
     after = zip([*steps, f"All {len(moves)} done"], moves, strict=True)
     delays = [shown[step] - move for step, move in after if step in shown]
@@ -57,8 +57,8 @@ def _follow(browser: Browser, address: str, link: dict[str, Any] | None, seconds
         f"{len(delays)} of {len(moves)} moves shown, after"
         f" {' '.join(f'{delay:.2f}' for delay in delays)} s;"
         f" the first step at {min(shown.values(), default=float('nan')):.2f} s;"
-        f" {len(looks) / seconds:.1f} frames a second, each answered in"
-        f" {statistics.median(looks):.0f} ms"
+        f" {len(waits) / seconds:.1f} frames a second, each answered in"
+        f" {statistics.median(waits):.0f} ms"
     )
 
 

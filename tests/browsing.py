@@ -67,14 +67,14 @@ def paste(page, filling, event="new ClipboardEvent('paste', {clipboardData: data
 
 
 def let_the_camera_run(page, milliseconds=0):
-    """Until a look that began so much later, by the page's own clock, has been dealt with."""
+    """Until a frame that was taken so much later, by the page's own clock, has been dealt with."""
     later = page.evaluate("performance.now()") + milliseconds
 
     def is_late(sent):
         taken = parse_qs(urlsplit(sent.url).query).get("milliseconds", [0])
         return int(taken[0]) > later
 
-    # One look is sent only once the one before has been answered and shown.
+    # One frame is sent only once the one before has been answered and shown.
     for _ in range(2):
         page.wait_for_event("request", is_late)
 

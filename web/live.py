@@ -31,7 +31,7 @@ def live_view(game: Game, number: int | None, *, stopped: bool) -> Json:
     return _view_of(game, language()) | {"sight": sight, "following": not stopped, "clock": number}
 
 
-# Drawing a view costs more than a look.
+# Drawing a view costs more than following a frame.
 @lru_cache(2 * _CAMERAS)
 def _view_of(game: Game, in_language: str) -> Json:
     # After a reload the camera is off, so the game goes on as a typed one.

@@ -396,7 +396,7 @@ def test_a_server_that_is_lost_is_not_following_and_a_report_holds_still(phone):
         assert page.evaluate(FRAMES_TAKEN_MEANWHILE) > 0
 
 
-STEER = """async ([offers, looks]) => {
+STEER = """async ([offers, aims]) => {
     const { Steering } = await import("./page/steering.js");
     const settings = { zoom: offers.zoom?.min }, sent = [];
     const allows = ([name, value]) => offers[name] && !(value > offers[name].max);
@@ -407,7 +407,7 @@ STEER = """async ([offers, looks]) => {
             Object.assign(settings, ...advanced.filter((set) => Object.entries(set).every(allows)));
         },
     });
-    for (const [second, { size = [1280, 720], ...aim }] of looks.entries()) {
+    for (const [second, { size = [1280, 720], ...aim }] of aims.entries()) {
         Object.defineProperties(document.getElementById("video"), {
             videoWidth: { value: size[0], configurable: true },
             videoHeight: { value: size[1], configurable: true },
@@ -425,8 +425,8 @@ def test_steering_outlasts_a_rift_a_turned_phone_and_a_control_that_is_not_met(p
     zoom, exposure = {"min": 1, "max": 8}, {"min": -2, "max": 2, "step": 0.5}
     with phone() as page:
 
-        def after(looks, **offers):
-            return page.evaluate(STEER, [offers, looks])[-1]
+        def after(aims, **offers):
+            return page.evaluate(STEER, [offers, aims])[-1]
 
         # A clock that ends was not lost by the zoom. One that goes as it is zoomed to was.
         assert after([small, *[large] * 5, *[{}] * 5] * 4 + [small], zoom=zoom)["zoom"] > 1

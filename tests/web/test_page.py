@@ -268,7 +268,7 @@ def test_a_report_shows_what_it_holds_and_takes_a_correction_as_the_truth(page, 
     assert (report.note, report.truth) == ("<b>C</b> 隠れた", {"digits": list(sample.digits)})
     assert replay(report) == report.read
     assert report.read["doubtful"] == [2]
-    width = picture.load(report.looks[0].data).shape[1]
+    width = picture.load(report.excerpts[0].data).shape[1]
     assert width < sample.image.shape[1]
     expect(page.locator("#report-picture")).to_have_js_property("naturalWidth", width)
     expect(page.locator("#report-text")).to_contain_text("<b>C</b>")

@@ -9,7 +9,7 @@ import { keepPuzzle } from "./storage.js";
 import { Stream } from "./stream.js";
 import { showIfSlow } from "./waiting.js";
 
-// Looking no oftener than this, in milliseconds, spares a phone's battery.
+// Sending a frame no oftener than this, in milliseconds, spares a phone's battery.
 const PAUSE_FOLLOWING = 80;
 const PAUSE_SEARCHING = 200;
 const NO_VIDEO = { headline: _("Waiting for video"), message: _("If none comes, tap Reread.") };
@@ -23,7 +23,7 @@ export function camera({ id, options, isScreen }, onView) {
   const stopped = isScreen ? SHARING_STOPPED : CAMERA_STOPPED;
   let steering = null;
   let latest = null;
-  let looking = Promise.resolve();
+  let sending = Promise.resolve();
   let open = true;
   let isFailing = false;
 
@@ -47,7 +47,7 @@ export function camera({ id, options, isScreen }, onView) {
     return is_clock ? { sight: headline, following: false } : { headline, message: "" };
   }
 
-  // A look that fails does not end the game, but nothing is followed until one succeeds.
+  // A request that fails does not end the game, but nothing is followed until one succeeds.
   function fail(error) {
     if (!open || isFailing) return;
     isFailing = true;
@@ -55,10 +55,10 @@ export function camera({ id, options, isScreen }, onView) {
     if (latest) onView({ ...latest, overlay: null, following: false, sight: "" });
   }
 
-  async function look() {
+  async function sendFrame() {
     const milliseconds = Math.round(performance.now());
     stream.tend();
-    // A look with no frame tells the backend that the clock is out of sight.
+    // A request with no frame tells the backend that the clock is out of sight.
     if (!stream.isLive) return send({ milliseconds });
     if (steering?.track !== stream.track) steering = new Steering(stream.track);
     const place = { ...steering.window, width: video.videoWidth, height: video.videoHeight };
@@ -74,8 +74,8 @@ export function camera({ id, options, isScreen }, onView) {
     while (open) {
       const rest = pause(latest?.idle ? PAUSE_SEARCHING : PAUSE_FOLLOWING);
       // A report must not gain frames after the player has looked it over.
-      if (!$("report").open) looking = look().catch(fail);
-      await Promise.all([looking, rest]);
+      if (!$("report").open) sending = sendFrame().catch(fail);
+      await Promise.all([sending, rest]);
     }
   }
 
@@ -93,7 +93,7 @@ export function camera({ id, options, isScreen }, onView) {
     $("restart").hidden = true;
   }
 
-  const report = (what) => looking.then(() => backend.ask("report", { camera: id, ...what }));
+  const report = (what) => sending.then(() => backend.ask("report", { camera: id, ...what }));
 
   Object.assign($("restart"), { textContent: stopped.button, onclick: restart });
   follow();
