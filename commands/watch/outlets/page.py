@@ -115,7 +115,7 @@ class Page(Outlet):
     def _steps(self, request: Request) -> Response:
         """The view of every step, for a page that the watch may leave alone."""
         steps = range(game.seen, len(game.route) + 1) if (game := self._game) else ()
-        return JSONResponse([view_of(game.look(step)).to_dict() for step in steps if game])
+        return JSONResponse([view_of(game.preview(step)).to_dict() for step in steps if game])
 
     def _routes(self) -> list[Route]:
         overlay = file_route("/overlay", _OVERLAY_FILES / "overlay.html")
