@@ -269,8 +269,6 @@ class Game:
             return self.walk(step)
         return self if self.question or moves == self._shown else self._with(Previewed(moves))
 
-    look = preview
-
     def without_previews(self) -> Self:
         kept = tuple(each for each in self.entries if not isinstance(each, Previewed))
         return self if len(kept) == len(self.entries) else replace(self, entries=kept)
