@@ -166,6 +166,11 @@ def test_slow_hands_that_pass_where_another_move_would_leave_them_make_no_move(d
     assert scene.show(order, 0.3) == order
 
 
+def test_a_move_that_brings_one_hand_to_the_other_is_seen_at_once():
+    digits = (1, 1, 2, 1, 4, 1, 1, 1)
+    assert Scene(digits, (2,)).show((2, 4), 0.2) == (2, 4)
+
+
 def test_one_stray_streak_does_not_stop_a_move():
     scene = Scene(played=ORDER[:2])
     assert scene.show(ORDER[:3], hands=(0, 3, 5)) == ORDER[:3]

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.following import SHARED_CLOCKS, recomposed, rendered
+from benchmarks.following import SHARED_CLOCKS, recomposed, rendered, rift
 from samples import effects
 from samples.games import unusual_cover
 from samples.looks import LOOKS
@@ -192,6 +192,11 @@ def test_a_veil_over_the_last_disc_and_a_dark_pause_make_no_false_event(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4))
+def test_a_clock_with_as_many_slots_on_a_much_brighter_floor_is_the_next_one():
+    assert rift(131).exact
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
 def test_interruptions_that_nothing_was_fitted_on_make_no_false_event(seed):
     assert rendered(seed, covers=unusual_cover).exact

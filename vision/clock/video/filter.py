@@ -189,7 +189,8 @@ class Filter:
         is_plain = self._repeats >= _STEADY and posterior[..., 0].sum() > 0.5
         self._shown = at_rest | is_plain & (~self._strays | positions.cleared.all(axis=1))
         self._hands_show |= at_rest[self._at]
-        self._hand_moved = self._strays[self._at] or (self._hand_moved and not self.is_sure)
+        moved = self._strays[self._at] or (at_rest[self._posterior.argmax()] > at_rest[self._at])
+        self._hand_moved = moved or (self._hand_moved and not self.is_sure)
 
     def _route(self, row: int) -> Moves:
         """Of two routes to one position, the one whose earlier positions were likelier."""

@@ -17,7 +17,9 @@ from .observe import Observation, Observer
 _SHARP = 0.68
 # It must also have this share of the usual exposure. Less is a fade, or a menu over the hole.
 _BRIGHT = 0.4
-# Each frame moves the drawn ring this share of the way. Less is steadier, and trails the camera.
+# Cleared slots with this much ink on average have their discs back, since no trace is as strong.
+_REFILLED = 0.75
+# Each frame moves the lock's ring this share of the way. Less is steadier, and trails the camera.
 _STEADYING = 0.7
 
 
@@ -28,7 +30,6 @@ def is_legible(seen: Observation, usual: Observation) -> bool:
 class Lock:
     def __init__(self, reading: ClockReading, image: Image) -> None:
         self.reading, self.ring = reading, reading.ring
-        """Where the clock last was, steadied for drawing."""
         self.opening = Position(reading.digits, reading.hands)
         self.filter = Filter(self.opening, fitted_tables())
         self._aligner = Aligner(image, reading.ring.to_image)
@@ -60,14 +61,18 @@ class Lock:
         return self.is_legible and self.filter.is_likely
 
     @property
+    def is_refilled(self) -> bool:
+        """Whether the cleared discs are back. A brighter floor can make them measure as traces."""
+        gone = [not digit for digit in self.position.digits]
+        ink = self.seen.ink * self.seen.exposure if self.seen else np.ones(len(gone))
+        return any(gone) and bool(self.filter.is_dealt_again or ink[gone].mean() > _REFILLED)
+
+    @property
     def shows_something_else(self) -> bool:
         """Moves only take discs away, so this is a new disc, the old ones back, or no clock."""
-        if not (seen := self.seen) or not self.is_legible:
-            return not seen
-        has_new = any(
-            self.reading.slots[at].is_trusted for at in np.flatnonzero(seen.foreign > 0.5)
-        )
-        return has_new or len(self.covered) > 1 or self.filter.is_dealt_again
+        new = np.flatnonzero(self.seen.foreign > 0.5) if self.seen and self.is_legible else ()
+        has_new = any(self.reading.slots[slot].is_trusted for slot in new)
+        return not self.seen or has_new or len(self.covered) > 1 or self.is_refilled
 
     def see(self, image: Image, seconds: float, near: Array | None = None) -> None:
         """Weigh a frame. The clock is sought `near` a floor, or else where it last was."""

@@ -74,7 +74,7 @@ class Observer:
         exposure = float(quantile((light.steps / self._light.steps)[self._unlit], 0.5))
         ink = np.minimum(levels / self._levels / exposure, 1)
         # A faint trace is easily taken for another digit, and is no less faint for that.
-        foreign = (digits * self._others).sum(axis=1) * (ink > 0.5)
+        foreign = (digits * self._others).sum(axis=1) * (ink * max(exposure, 1) > 0.5)
         streaks = hand_strengths(seen.close_up, seen.floor, light)
         hands = (self._pointing * streaks).max(axis=1) / max(streaks.max(), _FAINTEST_HAND)
         return Observation(ink, hands, bare + stain, covered, foreign, exposure, light.crispness)

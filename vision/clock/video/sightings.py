@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...doubts import Doubt, Kind
-from ..reading import ClockReading, Ring
+from ..reading import ClockReading
 from ..slots.read import read_tiles
 from ..slots.tiles import Tiles
 from ..trace import Attempt
@@ -41,17 +41,14 @@ class Sightings:
         self._changed = np.empty(0)
         """When each slot of the pooled reading last changed. Only later tiles are averaged."""
 
-    def __bool__(self) -> bool:
-        return bool(self._recent)
-
     @property
-    def ring(self) -> Ring | None:
-        return self._recent[-1][1].reading.ring if self._recent else None
+    def latest(self) -> ClockReading | None:
+        return self._recent[-1][1].reading if self._recent else None
 
     @property
     def reading(self) -> ClockReading | None:
         """What has been made out so far."""
-        return self._pooled or self._recent[-1][1].reading if self._recent else None
+        return self._pooled or self.latest
 
     @property
     def lasting(self) -> bool:

@@ -1,8 +1,7 @@
 """Follow a game through its frames: a state machine that needs no camera and no solver.
 
-It searches whole frames until a few agree on a clock, and locks on to that. From then on a filter
-follows it. It searches again when the filter cannot account for what is seen, and now and then
-for a better clock. It keeps the game until it has plainly found another.
+It searches whole frames until a few agree on a clock, and locks on to that. A filter then follows
+it. It searches again when it is at a loss, and keeps the game until it has plainly found another.
 """
 
 import math
@@ -88,13 +87,13 @@ class Tracker:
     @property
     def saw_sharply(self) -> bool:
         """Whether the latest frame was looked at, and is a good picture of the locked clock."""
-        return self._sharp == self._explained == self._now and not self._sightings
+        return self._sharp == self._explained == self._now and not self.newcomer
 
     @property
     def is_sure(self) -> bool:
         """Whether the latest frame shows the position after the moves that were reported."""
         lock = self._lock
-        return bool(lock and lock.is_explained and lock.filter.is_sure and not self._sightings)
+        return bool(lock and lock.is_explained and lock.filter.is_sure and not self.newcomer)
 
     @property
     def histories(self) -> tuple[Moves, ...]:
@@ -109,7 +108,7 @@ class Tracker:
     @property
     def newcomer(self) -> Ring | None:
         """Where a clock that is not yet locked on to is."""
-        return self._sightings.ring
+        return self._sightings.latest and self._sightings.latest.ring
 
     @property
     def whereabouts(self) -> Ring | None:
@@ -143,7 +142,7 @@ class Tracker:
         lock.see(image, seconds)
         if self._should_search(lock, image) and (change := self._searched_again(lock, image)):
             return change
-        if self._sightings:
+        if self.newcomer:
             return None
         before, after = lock.filter.moves, lock.commit()
         self._sharp = seconds if lock.is_in_view else self._sharp
@@ -167,7 +166,7 @@ class Tracker:
 
     @property
     def _confirming(self) -> bool:
-        return bool(self._sightings) and not self._sightings.lasting
+        return bool(self.newcomer) and not self._sightings.lasting
 
     @property
     def _wait(self) -> float:
@@ -179,7 +178,7 @@ class Tracker:
 
     def _should_search(self, lock: Lock, image: Image) -> bool:
         wait = _SEARCHING
-        if not self._sightings and not self._is_at_a_loss(lock):
+        if not self.newcomer and not self._is_at_a_loss(lock):
             share = math.pi * lock.ring.size**2 / (image.shape[0] * image.shape[1])
             wait = math.inf if lock.filter.moves else max(_RIVALS * share, wait)
         return self._confirming or not 0 <= self._now - self._searched < wait
@@ -199,10 +198,8 @@ class Tracker:
         if not lock.is_explained:
             # The camera may have jumped.
             lock.see(image, self._now, near=reading.ring.to_image)
-        # A search takes a whole ring of traces for a new deal, so the filter has to agree.
-        is_restarted = reading.is_new_deal and (
-            lock.filter.is_dealt_again if lock.seen else lock.position.steps_done
-        )
+        # A search takes a whole ring of traces for a new deal, so the lock has to agree.
+        is_restarted = reading.is_new_deal and lock.is_refilled
         if self._is_at_a_loss(lock) and (is_restarted or is_another_clock(reading, lock.reading)):
             return self._sighted(attempt, image)
         self._sightings.clear()
