@@ -15,7 +15,7 @@ from .clock_cases import Outcome
 
 VERDICTS = ("right", "refused", "wrong")
 # No threshold of a still's reader was chosen on a seed this high.
-UNSEEN_SEED = 11_000_000
+UNSEEN_SEED = 31_000_000
 
 
 def print_table(title: str, outcomes: Iterable[Outcome]) -> int:
@@ -36,7 +36,8 @@ def print_table(title: str, outcomes: Iterable[Outcome]) -> int:
 def main(
     clocks: int = 2000,
     harder_clocks: int = 1300,
-    phones: int = 400,
+    phones: int = 1200,
+    marked: int = 2000,
     diagrams: int = 300,
     calculators: int = 1000,
     games: int = 200,
@@ -53,6 +54,14 @@ def main(
                 chunksize=8,
             )
             for kind, number in (("everyday", clocks), ("harder", harder_clocks), ("phone", phones))
+        ]
+        renders += [
+            pool.map(
+                partial(clock_cases.rendered_with_a_mark, held_out=held_out),
+                range(first_seed, first_seed + number),
+                chunksize=8,
+            )
+            for held_out, number in ((False, marked // 5), (True, marked))
         ]
         wrong = print_table("Clocks", chain(clock_cases.photographed(), *renders))
         drawn = pool.map(clock_cases.rendered_diagram, range(first_seed, first_seed + diagrams))

@@ -4,13 +4,20 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import typer
 
+from tokivision.vision.arrays import Array
 from tokivision.vision.clock.crop import Crop
 from tokivision.vision.clock.ring.fit import Fit
 from tokivision.vision.clock.slots.discs import SURE
+from tokivision.vision.clock.slots.network import run_network
 from tokivision.vision.clock.slots.read import read_ring
+from training.doodles import doodles
 from training.rings import Example, examples
+from training.temperature import best_temperature, log_loss
+from training.tiles import joined, labelled_tiles
+from training.variations import varied
 
 # The fit sees no seed this high.
 UNSEEN_SEED = 2_000_000
@@ -34,6 +41,15 @@ class Band(NamedTuple):
     wrong: int
 
 
+def held_out_odds(seeds: range) -> tuple[Array, Array]:
+    """The network's log odds for tiles like those of training, and what each tile shows."""
+    tiles = joined([labelled_tiles(seed) for seed in seeds])
+    marks = doodles(seeds.start, len(tiles.pixels) // 3)
+    tiles = varied(np.random.default_rng(seeds.start), tiles, marks)
+    tiles = tiles.rows(~tiles.oddities.any(axis=1))
+    return run_network(tiles.pixels).contents, tiles.contents
+
+
 def guesses(pictures: Iterable[Example]) -> Iterator[Guess]:
     for picture in pictures:
         crop, fit = Crop(picture.image, picture.floor), Fit(picture.floor)
@@ -51,7 +67,10 @@ def bands(made: list[Guess]) -> Iterator[Band]:
 
 
 def main(stages: int = 200, first_seed: int = UNSEEN_SEED) -> None:
-    """Read five hard renders of each stage, and count the wrong slots at each confidence."""
+    """Score the network on held-out tiles, and count the wrong slots at each confidence."""
+    odds, truth = held_out_odds(range(first_seed, first_seed + stages // 2))
+    print(f"Log loss on {len(truth)} tiles: {log_loss(odds, truth):.3f}")
+    print(f"Best temperature: {best_temperature(odds, truth):.2f}\n")
     made = list(guesses(examples(range(first_seed, first_seed + stages))))
     print("| Read as | Confidence | Slots | Expected wrong | Wrong |\n|---|---|--:|--:|--:|")
     for name, is_cleared in (("A digit", False), ("Cleared", True)):

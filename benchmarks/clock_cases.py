@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import tokivision
-from samples import clock, diagram
+from samples import clock, diagram, marks
 from tokivision import ClockResult, Status
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -26,7 +26,7 @@ RENDERED_KINDS = {
 Outcome = tuple[str, str, str]
 
 
-def verdict(result: ClockResult, digits: Sequence[int], played: Sequence[int] = ()) -> str:
+def verdict(result: ClockResult, digits: Sequence[int | None], played: Sequence[int] = ()) -> str:
     """Right only if every digit is, and the order wins by the rules, checked without the solver."""
     if result.status in (Status.UNSURE, Status.NOT_FOUND):
         return "refused"
@@ -37,11 +37,12 @@ def verdict(result: ClockResult, digits: Sequence[int], played: Sequence[int] = 
     if result.winning_next:
         return "refused"
     game, count = [*played, *(result.order or ())], len(digits)
-    legal = all(
-        (after - slot) % count in (digits[slot] % count, -digits[slot] % count)
+    values = {slot: digit for slot, digit in enumerate(digits) if digit}
+    legal = sorted(game) == list(values) and all(
+        (after - slot) % count in (values[slot] % count, -values[slot] % count)
         for slot, after in pairwise(game)
     )
-    return "right" if legal and sorted(game) == list(range(count)) else "wrong"
+    return "right" if legal else "wrong"
 
 
 def photographed() -> Iterator[Outcome]:
@@ -53,7 +54,7 @@ def photographed() -> Iterator[Outcome]:
     yield "real", "diagram", verdict(result, DIAGRAM_DIGITS)
     for path in [*PICTURES.glob("none/*"), *SHARED.glob("hp35s/real/*")]:
         yield "real", "no clock", _absence_verdict(tokivision.solve_image(path))
-    for folder in ("recomposed", "looks", "hard", "cameras"):
+    for folder in ("recomposed", "looks", "hard", "cameras", "marked"):
         for line in (PICTURES / folder / "truth.jsonl").read_text("utf-8").splitlines():
             truth = json.loads(line)
             result = tokivision.solve_image(PICTURES / folder / truth["file"])
@@ -72,6 +73,15 @@ def rendered(seed: int, kind: str) -> Outcome:
     sample = clock.render(seed, condition)
     outcome = verdict(tokivision.solve_image(sample.image), sample.digits, sample.played)
     return f"rendered, {kind}", condition, outcome
+
+
+def rendered_with_a_mark(seed: int, held_out: bool) -> Outcome:
+    """Successive seeds take the kinds of mark in turn."""
+    kinds = marks.HELD_OUT_KINDS if held_out else marks.FAMILIAR_KINDS
+    kind = kinds[seed % len(kinds)]
+    sample = clock.render_marked(seed, kind)
+    outcome = verdict(tokivision.solve_image(sample.image), sample.digits, sample.played)
+    return f"rendered, {'held-out' if held_out else 'familiar'} marks", kind, outcome
 
 
 def rendered_diagram(seed: int) -> Outcome:

@@ -10,9 +10,10 @@ from numpy.random import Generator
 from tokivision.solver.clock import first_order
 from tokivision.solver.rules import largest_digit
 from tokivision.vision.arrays import Array, Image
+from tokivision.vision.clock.reading import DISC_RADIUS, on_floor, slot_bearings
 from tokivision.vision.geometry import project, shrink
 
-from . import colours, conditions
+from . import colours, conditions, marks
 from .camera import low_camera
 from .disc import DiscStyle
 from .looks import Look
@@ -45,9 +46,19 @@ _HARDER = {
     "swapped": colours.swapped,
     "grey": colours.grey,
 }
+_PHONE = {
+    "phone": conditions.phone,
+    "phone-looks": conditions.phone,
+    "moire": conditions.moire,
+    "moire-looks": conditions.moire,
+    "tone-mapped": conditions.tone_mapped,
+    "tone-mapped-looks": conditions.tone_mapped,
+}
+_AFTER_A_MARK = (conditions.clean, conditions.clean, conditions.jpeg, conditions.small)
+_AFTER_A_MARK += (conditions.soft, conditions.soft, conditions.washed, conditions.phone)
 EVERYDAY_CONDITIONS = (*_EVERYDAY, "midgame")
 HARDER_CONDITIONS = ("looks", "low-view", *_HARDER)
-PHONE_CONDITIONS = ("phone", "phone-looks")
+PHONE_CONDITIONS = tuple(_PHONE)
 # A condition's place here is part of its seed, so new ones go at the end.
 CONDITIONS = EVERYDAY_CONDITIONS + HARDER_CONDITIONS + PHONE_CONDITIONS
 # The committed pictures: seed, condition and number of slots.
@@ -94,12 +105,12 @@ def render(seed: int, condition: str, count: int | None = None) -> Sample:
     rng = np.random.default_rng([seed, CONDITIONS.index(condition)])
     digits, order = deal(rng, count or int(rng.integers(5, 14)))
     played, standing_on = (), None
-    if condition in ("midgame", "looks", "phone-looks"):
+    if condition.endswith(("midgame", "looks")):
         played = order[: rng.integers(1, len(order) - 2)]
         standing_on = played[-1] if rng.random() < 0.5 else None
     spoil, style = (_EVERYDAY | _HARDER).get(condition), None
     if condition in PHONE_CONDITIONS:
-        spoil, style = conditions.phone, DiscStyle.wide(rng)
+        spoil, style = _PHONE[condition], DiscStyle.wide(rng)
     spoil = spoil or _EVERYDAY[str(rng.choice(list(_EVERYDAY)))]
     look = Look.random(rng) if condition.endswith("looks") else None
     stage = Stage(rng, digits, look=look, style=style)
@@ -107,6 +118,23 @@ def render(seed: int, condition: str, count: int | None = None) -> Sample:
         stage.camera = low_camera(rng, stage.size)
     image, moved = spoil(rng, stage.frame(played, standing_on=standing_on))
     return Sample(image, digits, played, project(moved, stage.centres(standing_on)))
+
+
+def render_marked(seed: int, kind: str) -> Sample:
+    """A frame with a mark of this kind, which then meets one of the commonest conditions.
+
+    One in three is in mid-game, in a random look, and its mark may be on a cleared slot.
+    """
+    rng = np.random.default_rng([seed, marks.KINDS.index(kind), 1])
+    digits, order = deal(rng, int(rng.integers(5, 14)))
+    played = order[: rng.integers(1, len(order) - 2)] if rng.random() < 1 / 3 else ()
+    stage = Stage(rng, digits, look=Look.random(rng), style=DiscStyle.wide(rng))
+    frame, centres = stage.frame(played), stage.centres()
+    beside = project(stage.camera, np.add(on_floor(slot_bearings(len(digits))), (DISC_RADIUS, 0)))
+    radii = np.linalg.norm(beside - centres, axis=1)
+    marks.mark(rng, frame, kind, centres[list(order)], radii[list(order)])
+    image, moved = _AFTER_A_MARK[rng.integers(len(_AFTER_A_MARK))](rng, frame)
+    return Sample(image, digits, played, project(moved, centres))
 
 
 def redraw(folder: Path) -> None:

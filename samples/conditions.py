@@ -140,10 +140,30 @@ def bright_room(rng: Generator, frame: Image) -> Shot:
 
 def phone(rng: Generator, frame: Image) -> Shot:
     """A phone's live view of a television: close up or from the sofa, in a lit or a dark room."""
+    view, moved = _from_the_room(rng, frame)
+    return _taken(rng, Phone.random(rng), view, metered_gain(view)), moved
+
+
+def moire(rng: Generator, frame: Image) -> Shot:
+    """A phone's photo with broad coloured fringes, at any exposure up to its own choice."""
+    view, moved = _from_the_room(rng, frame)
+    camera = Phone.random(rng).with_fringes(rng)
+    return _taken(rng, camera, view, metered_gain(view) ** rng.random()), moved
+
+
+def tone_mapped(rng: Generator, frame: Image) -> Shot:
+    """A phone's photo whose tones are mapped locally, and sharpened."""
+    view, moved = _from_the_room(rng, frame)
+    return _taken(rng, Phone.random(rng).with_tone_mapping(rng), view, metered_gain(view)), moved
+
+
+def _from_the_room(rng: Generator, frame: Image) -> Shot:
     room, moved = in_a_room(rng, frame.shape[1::-1])
-    view = on_the_wall(frame, moved, room)
-    photo = Phone.random(rng).exposed(rng, view, metered_gain(view))
-    return compressed(photo, rng.uniform(75, 92)), moved
+    return on_the_wall(frame, moved, room), moved
+
+
+def _taken(rng: Generator, camera: Phone, view: Image, gain: float) -> Image:
+    return compressed(camera.exposed(rng, view, gain), rng.uniform(75, 92))
 
 
 def in_a_room(rng: Generator, size: tuple[int, int]) -> Shot:

@@ -4,14 +4,14 @@ They are far harder than the benchmark's pictures. Discs, looks, colours and cam
 random, and things are laid on the discs. The floor's place is given, with an error like the fit's.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from samples import clutter, colours, conditions
+from samples import colours, conditions
 from samples.camera import low_camera
 from samples.clock import deal
 from samples.disc import HUES, DiscStyle
@@ -26,9 +26,13 @@ from tokivision.vision.clock.slots.light import measure_light
 from tokivision.vision.clock.slots.network import Content
 from tokivision.vision.geometry import place, project, rescaling, turn
 
+from . import clutter
+
 _SIZE = (800, 450)
 # Building a stage costs as much as several pictures of it, so each is used this many times.
 _PICTURES_OF_A_STAGE = 5
+# This is the mean linear light of a lit disc and the floor round it.
+_ROUND_A_DISC = 0.08
 _CASTS = (colours.grey, colours.grey, colours.night_light, colours.filtered, colours.vivid)
 _CONDITIONS = (conditions.clean, conditions.clean, conditions.jpeg, conditions.washed)
 _CONDITIONS += (conditions.small, conditions.soft, conditions.soft)
@@ -48,9 +52,13 @@ class Example:
     """(slots, 3): the strength of the digit, its colour and the rim, had nothing been clipped."""
     miscoloured: Array
     """Whether each slot's digit has a hue that is not its own."""
+    covered: Array
+    """The share of each slot's digit that is under a cover."""
 
 
-def examples(seeds: range, *, lawless: bool = False) -> Iterator[Example]:
+def examples(
+    seeds: range, *, lawless: bool = False, looks: Callable[[Generator], Look] = Look.random
+) -> Iterator[Example]:
     """For each seed, new clocks and moments of a game on them.
 
     `lawless` ones break the game's rules, so that the network cannot lean on our guesses at its
@@ -68,7 +76,7 @@ def examples(seeds: range, *, lawless: bool = False) -> Iterator[Example]:
         if rng.random() < 0.1:
             stage.camera = low_camera(rng, _SIZE)
         for picture in range(_PICTURES_OF_A_STAGE):
-            stage.look = Look.random(rng)
+            stage.look = looks(rng)
             played = order[: rng.integers(1, len(order) - 1) if picture > 1 else 0]
             yield _example(rng, stage, played, strays[np.subtract(digits, 1)] > 0, lawless)
 
@@ -89,13 +97,13 @@ def _example(
     camera, frame = stage.camera_at(moment), _mottled(rng, stage.draw(moment))
     contents = np.array([_content(*each) for each in zip(stage.digits, slots, strict=True)])
     discs = [camera @ turn(b) @ place(0, -1, DISC_RADIUS) for b in slot_bearings(count)]
-    clutter.strew(rng, frame, discs, contents, covers=rng.poisson(0.8 if lawless else 0.25))
+    covered = clutter.strew(rng, frame, discs, contents, rng.poisson(0.6 if lawless else 0.25))
 
     if rng.random() < 0.15:
         # The picture's edge cuts the nearest disc, anywhere from its middle to its rim.
         nearest = project(camera, on_floor(slot_bearings(count), rng.uniform(1, 1 + DISC_RADIUS)))
         frame = frame[: round(nearest[:, 1].max())]
-    if rng.random() < 0.5:
+    if rng.random() < 0.55:
         image, moved, gain = _filmed(rng, frame)
         # A tile's light is a share of the highlights, which the phone has clipped.
         strength = gain ** (1 / GAMMA) * _contrast(frame, camera) / _contrast(image, moved @ camera)
@@ -107,8 +115,12 @@ def _example(
     )
     # The error is in ring radii. It is larger where few rims are left for the fit to hold on to.
     across, down, growth, twist = rng.normal(0, 0.007 if rng.random() < 0.8 else 0.02, 4)
-    floor = moved @ camera @ place(across, down, 1 + growth) @ turn(twist)
-    return Example(image, floor, moved @ camera, stage.digits, played, contents, looks, miscoloured)
+    true_floor = moved @ camera
+    floor = true_floor @ place(across, down, 1 + growth) @ turn(twist)
+    if rng.random() < 0.12:
+        image = _equalised(rng, image)
+    labels = contents, looks, miscoloured, covered
+    return Example(image, floor, true_floor, stage.digits, played, *labels)
 
 
 def _contrast(image: Image, floor: Array) -> float:
@@ -154,8 +166,22 @@ def _filmed(rng: Generator, frame: Image) -> tuple[Image, Array, float]:
     # The band is the brighter part of the picture's dark, and no phone lets that burn out too.
     band = (np.quantile(screen[::4, ::4, 1], 0.72) / 255) ** GAMMA + 0.003
     gain = min(2 ** rng.triangular(-0.5, 3, 5), rng.uniform(0.15, 0.5) / band)
-    photo = Phone.random(rng).exposed(rng, view, gain)
-    return conditions.compressed(photo, rng.uniform(55, 95)), rescaling(scale, scale), gain
+    phone = Phone.random(rng)
+    if rng.random() < 0.2:
+        phone = phone.with_fringes(rng)
+    if rng.random() < 0.3:
+        phone = phone.with_tone_mapping(rng)
+    photo = conditions.compressed(phone.exposed(rng, view, gain), rng.uniform(55, 95))
+    return photo, rescaling(scale, scale), gain * phone.local_gain(gain * _ROUND_A_DISC)
+
+
+def _equalised(rng: Generator, image: Image) -> Image:
+    """With its contrast evened out in patches and its edges sharpened, as a photo app may do."""
+    luma, *chroma = cv2.split(cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb))
+    luma = cv2.createCLAHE(rng.uniform(1.2, 4), (int(rng.integers(3, 9)),) * 2).apply(luma)
+    soft, amount = cv2.GaussianBlur(luma, (0, 0), rng.uniform(0.8, 2.5)), rng.uniform(0, 1.3)
+    luma = cv2.addWeighted(luma, 1 + amount, soft, -amount, 0)
+    return cv2.cvtColor(cv2.merge([luma, *chroma]), cv2.COLOR_YCrCb2BGR)
 
 
 def _captured(rng: Generator, frame: Image) -> conditions.Shot:

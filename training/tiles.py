@@ -6,14 +6,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from samples.colours import hue_turn
 from samples.paint import clouds, fading, to_bytes
 from tokivision.vision.arrays import Array
 from tokivision.vision.clock.crop import Crop
 from tokivision.vision.clock.reading import DISC_RADIUS, on_floor, slot_bearings
 from tokivision.vision.clock.slots.light import measure_light
 from tokivision.vision.clock.slots.network import LOOK_FLOOR, Content, Oddity
-from tokivision.vision.clock.slots.tiles import TILE_SIZE, TILE_STEP, cut_tiles, tile_axes
+from tokivision.vision.clock.slots.tiles import TILE_SIZE, cut_tiles, tile_axes
 from tokivision.vision.geometry import place, project, turn
 
 from .rings import Example, examples
@@ -26,18 +25,21 @@ _ON_A_SLOT = 0.8
 _OFF_A_SLOT = 0.95
 # Scenery that varies less than this is left out, since it could be a part of the bare band.
 _PLAIN = 0.12
-# `varied` gives this share of the tiles each `Oddity`. The renders add half of the last.
-ODDITY_RATES = (0.07, 0.05, 0.07)
+# A slot counts as marked where more than this share of its digit is under something.
+MARKED = 0.04
 
 
 class Labelled(NamedTuple):
     """Each has a row for each tile."""
 
     pixels: Array
+    levels: Array
+    """What the picture's black and its white are in the tile."""
     contents: Array
     oddities: Array
     offsets: Array
     looks: Array
+    marked: Array
 
     def rows(self, which: Array | slice) -> "Labelled":
         return Labelled(*(field[which] for field in self))
@@ -60,30 +62,13 @@ def joined(parts: list[Labelled]) -> Labelled:
     return Labelled(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def varied(rng: Generator, tiles: Labelled) -> Labelled:
-    """Each tile shifted, tinted and cropped to size, and some of them made odd."""
-    count = len(tiles.pixels)
-    added = rng.random((count, len(Oddity))) < np.multiply(ODDITY_RATES, (1, 1, 0.5))
-    added[:, Oddity.SWAPPED] &= ~added[:, Oddity.MISCOLOURED]
-    corners = rng.integers(0, 2 * MARGIN + 1, (count, 2))
-    offsets = tiles.offsets - (corners - MARGIN) * TILE_STEP
-    offsets[added[:, Oddity.MIRRORED], 0] *= -1
-    pixels = np.empty((count, TILE_SIZE, TILE_SIZE, 3), np.float32)
-    for row, ((x, y), (mirrored, swapped, miscoloured)) in enumerate(
-        zip(corners, added, strict=True)
-    ):
-        tile = tiles.pixels[row, y : y + TILE_SIZE, x : x + TILE_SIZE].astype(np.float32)
-        tint = hue_turn(rng.uniform(45, 315) if miscoloured else rng.normal(0, 5))
-        tint = tint @ fading(rng.uniform(0.75, 1.2)) * rng.uniform(0.9, 1.1)
-        tile = cv2.transform(tile, np.ascontiguousarray(tint[::-1] if swapped else tint))
-        pixels[row] = cv2.flip(tile, 1) if mirrored else tile
-    return Labelled(pixels, tiles.contents, tiles.oddities | added, offsets, tiles.looks)
-
-
-def _cut(image: Array, floor: Array, bearings: Array) -> Array:
+def _cut(image: Array, floor: Array, bearings: Array) -> tuple[Array, Array]:
+    """The tiles, and for each the levels that the picture's black and white have in it."""
     crop = Crop(image, floor)
-    tiles = cut_tiles(crop, floor, measure_light(crop, floor), bearings, TILE_SIZE + 2 * MARGIN)
-    return tiles.pixels.astype(np.float16)
+    light = measure_light(crop, floor)
+    tiles = cut_tiles(crop, floor, light, bearings, TILE_SIZE + 2 * MARGIN)
+    levels = (np.array([0, 255], np.float32) - light.band) / light.contrast
+    return tiles.pixels.astype(np.float16), np.tile(levels, (len(bearings), 1))
 
 
 def _on_the_band(example: Example, floor: Array, bearings: Array) -> Labelled:
@@ -95,11 +80,12 @@ def _on_the_band(example: Example, floor: Array, bearings: Array) -> Labelled:
     distances, contents = np.linalg.norm(offsets, axis=1), example.contents[nearest]
     beside_a_digit = (distances > _OFF_A_SLOT) & (contents < Content.BARE)
     tiles = Labelled(
-        _cut(example.image, floor, bearings),
+        *_cut(example.image, floor, bearings),
         np.where(beside_a_digit, Content.OTHER, contents),
         example.miscoloured[nearest, None] & (np.arange(len(Oddity)) == Oddity.MISCOLOURED),
         offsets,
         np.log(example.looks[nearest] + LOOK_FLOOR),
+        example.covered[nearest] > MARKED,
     )
     return tiles.rows(beside_a_digit | (distances < _ON_A_SLOT))
 
@@ -115,7 +101,9 @@ def _scenery(rng: Generator, example: Example) -> Labelled:
     scale = rng.choice([rng.uniform(0.2, 0.45), rng.uniform(0.2, 0.45), rng.uniform(1.9, 2.4)])
     x, y = rng.uniform(-0.8, 0.8, 2)
     floor = example.floor @ place(x, y, scale) @ turn(rng.uniform(0, 7))
-    pixels = _cut(image, floor, slot_bearings(count))
+    pixels, levels = _cut(image, floor, slot_bearings(count))
     contents, nothing = np.full(count, Content.OTHER), np.zeros((count, 3))
-    tiles = Labelled(pixels, contents, nothing > 0, nothing[:, :2], nothing)
+    tiles = Labelled(
+        pixels, levels, contents, nothing > 0, nothing[:, :2], nothing, nothing[:, 0] > 0
+    )
     return tiles.rows(pixels.std(axis=(1, 2, 3), dtype=float) > _PLAIN)

@@ -25,8 +25,10 @@ def checked(reading: ClockReading) -> ClockReading:
         return reading
 
     midway = spread_from(count, reading.hands)
-    reading = _doubting_the_player(reading, midway)
-    if reading.hands != (0,):
+    hands, reading = reading.hands, _doubting_the_player(reading, midway)
+    # While a hand is on A and no slot is cleared, the other may be an arrow drawn on a new clock.
+    is_under_way = 0 not in hands or any(slot.cleared for slot in reading.slots)
+    if is_under_way and hands != (0,):
         reading = _under_the_player(reading, midway)
     if any(reading.slots[index].cleared for index in midway):
         return _after_a_first_move_to_a(reading)

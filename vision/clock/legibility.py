@@ -50,11 +50,15 @@ def fits_well(attempt: Attempt) -> bool:
 
 
 def false_rims(attempt: Attempt) -> int:
-    """How many of the fit's rims lie on slots where the network sees neither a rim nor a digit."""
-    slots = Layout(attempt.reading.ring.count, 0).slots_at(attempt.fit.bearings)
-    outputs = attempt.outputs
+    """How many of the fit's rims are no disc's, or may be circles that someone has drawn."""
+    reading, outputs = attempt.reading, attempt.outputs
+    slots = Layout(reading.ring.count, 0).slots_at(attempt.fit.bearings)
     is_empty = outputs.strengths[:, 2] < _FAINTEST_RIM
-    return int((is_empty & (outputs.chances[:, Content.BARE] > _A_DISC))[slots].sum())
+    is_empty &= outputs.chances[:, Content.BARE] > _A_DISC
+    is_foreign = _occupied(attempt) & [slot.digit is None for slot in reading.slots]
+    # Where most rims hold nothing legible, the picture is at fault and they are the game's.
+    is_foreign &= 2 * is_foreign[slots].sum() <= len(slots)
+    return int((is_empty | is_foreign)[slots].sum())
 
 
 def _discs(attempt: Attempt) -> Array:

@@ -15,8 +15,10 @@ from tokivision import solve_image
 from tokivision.vision.clock.reading import DISC_RADIUS, on_floor, slot_bearings
 from tokivision.vision.clock.slots.network import WEIGHTS, Content, Oddity, run_network
 from tokivision.vision.geometry import project
+from training.doodles import doodles
 from training.rings import examples
-from training.tiles import labelled_tiles, varied
+from training.tiles import labelled_tiles
+from training.variations import varied
 
 DIGITS = (2, 4, 1, 3, 4, 3, 5, 2, 1, 4)
 ORDER = (4, 0, 8, 7, 9, 5, 2, 3, 6, 1)
@@ -30,8 +32,8 @@ def test_it_gives_what_pytorch_gave(platform, monkeypatch):
     assert np.hstack(outputs) == pytest.approx(WITNESS["outputs"], abs=1e-3)
 
 
-def test_its_weights_are_small():
-    assert WEIGHTS.stat().st_size <= 300_000
+def test_its_weights_are_small_with_the_templates_and_tables_beside_them():
+    assert sum(path.stat().st_size for path in WEIGHTS.parent.glob("*.npz")) <= 400_000
 
 
 def test_a_seed_gives_the_same_tiles_again():
@@ -41,7 +43,9 @@ def test_a_seed_gives_the_same_tiles_again():
 def test_training_tiles_say_what_the_network_finds_in_them():
     # The labels would still train some network if they were shifted or flipped the wrong way.
     tiles = labelled_tiles(2_000_001)
-    tiles = varied(np.random.default_rng(0), tiles.rows(tiles.contents < Content.BARE))
+    tiles = varied(
+        np.random.default_rng(0), tiles.rows(tiles.contents < Content.BARE), doodles(0, 9)
+    )
     outputs = run_network(tiles.pixels)
     assert np.mean(outputs.contents.argmax(axis=1) == tiles.contents) > 0.8
     assert np.median(np.abs(outputs.offsets - tiles.offsets)) < 0.05

@@ -121,7 +121,9 @@ def test_a_perfect_1_in_the_colour_of_a_4_is_doubted():
 
 
 def test_a_5_that_a_spark_closes_is_not_taken_for_a_6():
-    assert solve_image(render(8_001_303, "small").image).doubtful == (7,)
+    sample = render(8_001_303, "small")
+    result = solve_image(sample.image)
+    assert (result.digits, 7 in result.doubtful) == (sample.digits, True)
 
 
 def test_a_2_that_overexposure_has_turned_yellow_is_read():
@@ -256,7 +258,7 @@ def test_a_hidden_disc_of_a_recomposed_frame_is_read_or_doubted(name, slot, digi
     assert slot in result.doubtful or result.digits[slot] == digit
 
 
-def test_without_colour_a_likely_digit_is_not_enough():
-    # Its eleventh disc is a 5, which by shape alone is 95% likely to be a 6.
-    result = solve_image(render(50577, "grey").image)
-    assert (result.status, 10 in result.doubtful) == ("unsure", True)
+def test_without_colour_a_5_that_is_shaped_like_a_6_is_read():
+    sample = render(50577, "grey")
+    result = solve_image(sample.image)
+    assert (result.status, result.digits) == ("solved", sample.digits)

@@ -7,6 +7,7 @@ from ...arrays import Array
 from ...doubts import Doubt, Kind
 from ..reading import SlotReading
 from .network import Content, Oddity, Outputs
+from .templates import misfits
 from .tiles import Tiles
 from .vacancy import live_or_cleared
 
@@ -16,12 +17,21 @@ SURE = 0.95
 _WORTH_A_GUESS = 0.1
 # These odds against a value that the game never deals settle a close call, but no clear one.
 _TOO_LARGE = 150
-# A slot shows something else this much less often than a training tile does.
-_COVERS = 0.15
 # What is left of a disc that has burnt out depends on details that no render has. So between these
 # shares of it, the network's log odds come to count for only `_BURNT_TRUST`.
 _BURNT = (0.5, 0.75)
 _BURNT_TRUST = 0.75
+# Where a digit's template leaves this many times more of its tile than of the other discs, the
+# network's log odds count for these shares.
+_MISFITS = (2, 3.5, 8)
+_MISFIT_TRUST = (1, 0.55, 0.4)
+# Over this range of the network's own log odds of a mark, they come to count for `_MARK_TRUST`.
+_MARK_ODDS = (0, 2)
+_MARK_TRUST = 0.6
+# A slot is taken to have a mark on it where they count for less than this.
+_MARKED = 0.7
+# Its confidence is then at most this, which is enough to play on, but not to give up on.
+_MOST_UNDER_A_MARK = 0.97
 # A digit is doubted where its tile is likelier with another hue by these log odds.
 _MISCOLOURED = 4.5
 # A doubt about a disc that shows less than this is put down to the picture's edge.
@@ -31,29 +41,46 @@ _WHOLE = 0.8
 def slot_readings(
     outputs: Outputs, tiles: Tiles, hands: tuple[int, ...] | None
 ) -> tuple[SlotReading, ...]:
-    """For a whole ring in order."""
-    trust = np.interp(tiles.burnt, _BURNT, (1, _BURNT_TRUST))
+    """For a whole ring in order, with its colours put right."""
+    mark_trust = _mark_trust(outputs, tiles)
+    trust = np.minimum(mark_trust, np.interp(tiles.burnt, _BURNT, (1, _BURNT_TRUST)))
     chances = tiles.known(outputs.chances ** trust[:, None])
     # The network takes all six digits to be equally common.
     digits, largest = chances[:, : Content.BARE], largest_digit(len(chances))
     digits *= np.where(np.arange(6) < largest, 6 / largest, 1 / _TOO_LARGE)
-    chances[:, Content.OTHER] *= _COVERS
     chances /= chances.sum(axis=1, keepdims=True)
     live, cleared = live_or_cleared(chances, outputs, hands)
     digits = digits / (digits.sum(axis=1, keepdims=True) + 1e-12) * live[:, None]
     miscoloured = outputs.oddities[:, Oddity.MISCOLOURED] > _MISCOLOURED
-    return tuple(map(_slot, np.column_stack([cleared, digits]), miscoloured, tiles.shown))
+    each_slot = np.column_stack([cleared, digits]), miscoloured, mark_trust < _MARKED, tiles.shown
+    return tuple(map(_slot, *each_slot))
 
 
-def _slot(chances: Array, miscoloured: bool, shown: float) -> SlotReading:
+def _mark_trust(outputs: Outputs, tiles: Tiles) -> Array:
+    """The share of each tile's log odds that counts, given what may be drawn on it.
+
+    The network can be very sure of a thing that it has never seen. So if it or the digit's
+    template finds a mark, the digit must be far plainer than usual to be read.
+    """
+    is_digit = outputs.has_digit > 0.5
+    misfit = misfits(tiles.pixels, outputs.contents[:, : Content.BARE].argmax(axis=1), is_digit)
+    by_template = np.interp(misfit * is_digit, _MISFITS, _MISFIT_TRUST)
+    return np.minimum(by_template, np.interp(outputs.marks[:, 0], _MARK_ODDS, (1, _MARK_TRUST)))
+
+
+def _slot(chances: Array, miscoloured: bool, marked: bool, shown: float) -> SlotReading:
     """`chances` are those of being cleared, and then of each digit."""
     likeliest = np.argsort(-chances)[:2].tolist()
     guesses = tuple(value or None for value in likeliest if chances[value] >= _WORTH_A_GUESS)
-    slot = SlotReading(guesses[0] if guesses else None, chances.max().item())
+    confidence = min(chances.max().item(), _MOST_UNDER_A_MARK if marked else 1)
+    slot = SlotReading(guesses[0] if guesses else None, confidence)
     if slot.digit and miscoloured:
         return slot.doubted(Doubt(Kind.WRONG_COLOUR, guesses[:1]))
     if slot.confidence >= SURE:
         return slot
     kind = (Kind.COVERED, Kind.UNCLEAR, Kind.AMBIGUOUS)[len(guesses)]
-    doubt = Doubt(Kind.CUT_OFF if shown < _WHOLE else kind, guesses)
-    return SlotReading(slot.digit, slot.confidence, doubt)
+    if shown < _WHOLE:
+        kind = Kind.CUT_OFF
+    elif marked and guesses:
+        kind = Kind.HALF_HIDDEN
+    return SlotReading(slot.digit, slot.confidence, Doubt(kind, guesses))

@@ -13,9 +13,9 @@ from ...arrays import Array, row_products
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 # Each layer is a convolution with no padding: its kernel's side, its stride and its channels.
-HIDDEN_LAYERS = ((4, 2, 32), (3, 1, 32), (3, 2, 48), (3, 1, 48), (3, 1, 64), (3, 1, 96))
+HIDDEN_LAYERS = ((4, 2, 32), (3, 1, 32), (3, 2, 48), (3, 1, 48), (3, 1, 72), (3, 1, 128))
 # These are the numbers of outputs for each field of `Outputs`.
-OUTPUT_SIZES = (9, 3, 2, 3, 3)
+OUTPUT_SIZES = (9, 3, 2, 3, 3, 1)
 # This is added to each amount in a look before its logarithm is taken, so that 0 has one.
 LOOK_FLOOR = 0.1
 # The windows of this many tiles fit a processor's cache, and more at once are slower.
@@ -43,6 +43,7 @@ class Oddity(IntEnum):
     SWAPPED = 1
     """Red and blue are exchanged."""
     MISCOLOURED = 2
+    """Its hue is not its own, as judged against the floor and the rim round it."""
 
 
 class Outputs(NamedTuple):
@@ -61,6 +62,8 @@ class Outputs(NamedTuple):
     """
     log_errors: Array
     """The log of the error to expect in each of those."""
+    marks: Array
+    """The log odds that something which the game did not draw lies where the digit belongs."""
 
     @property
     def chances(self) -> Array:

@@ -13,7 +13,7 @@ from .discs import slot_readings
 from .flaws import flaw_of
 from .hands import find_hands
 from .light import Light, measure_light
-from .oddities import in_true_colours, is_mirrored
+from .oddities import in_true_colours, is_mirrored, put_right
 from .tiles import Tiles, cut_tiles
 
 _MIRROR = np.diag([-1.0, 1, 1])
@@ -32,7 +32,7 @@ def read_ring(crop: Crop, fit: Fit, count: int, light: Light | None = None) -> A
 def read_tiles(fit: Fit, tiles: Tiles, hands: tuple[int, ...] | None) -> Attempt:
     colours, outputs = in_true_colours(tiles.pixels)
     ring = Ring(fit.floor, len(tiles.pixels), fit.disc_radius)
-    slots = slot_readings(outputs, tiles, hands)
+    slots = slot_readings(outputs, tiles._replace(pixels=put_right(tiles.pixels, colours)), hands)
     reading = ClockReading(ring, slots, hands, colours=colours, flaw=flaw_of(ring, tiles))
     return Attempt(fit, tiles, outputs, reading)
 

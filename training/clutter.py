@@ -9,24 +9,26 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from samples.disc import HUES
+from samples.lettering import put_text
+from samples.paint import arc, clouds, colour, fading, fill, stroke, to_bytes
 from tokivision.vision.arrays import Array, Image
 from tokivision.vision.clock.reading import on_floor, slot_bearings
 from tokivision.vision.clock.slots.network import Content
 from tokivision.vision.geometry import project, sample
 
-from .disc import HUES
-from .lettering import put_text
-from .paint import arc, clouds, colour, fading, fill, stroke, to_bytes
-
 # A slot counts as covered where more than this share of its digit is.
-_HIDDEN = 0.7
+HIDDEN = 0.7
 _OVER_A_DIGIT = on_floor(slot_bearings(12), np.array([[0.25], [0.6]]))
 _UNLIKE_DIGITS = "BCDEFGOPQUVY0789?#%&@"
 
 
-def strew(rng: Generator, frame: Image, slots: list[Array], contents: Array, covers: int) -> None:
-    """Draw on the frame, and change the `contents` of the slots that then show something else."""
-    count = len(slots)
+def strew(rng: Generator, frame: Image, slots: list[Array], contents: Array, covers: int) -> Array:
+    """Draw on the frame, and change the `contents` of the slots that then show something else.
+
+    It returns the share of each slot's digit that is under a cover.
+    """
+    count, shares = len(slots), np.zeros(len(slots))
     for slot in rng.choice(count, rng.integers(0, 3), replace=False):
         _letter(rng, frame, slots[slot])
     # The player looks most like a 1 where she stands along one, on the top or the bottom slot.
@@ -39,8 +41,11 @@ def strew(rng: Generator, frame: Image, slots: list[Array], contents: Array, cov
     for _ in range(covers):
         hidden, content = _cover(rng, frame, slots[rng.integers(count)])
         for slot, to_image in enumerate(slots):
-            if sample(hidden, project(to_image, _OVER_A_DIGIT)).mean() > _HIDDEN:
+            share = sample(hidden, project(to_image, _OVER_A_DIGIT)).mean()
+            shares[slot] = max(shares[slot], share)
+            if share > HIDDEN:
                 contents[slot] = content
+    return shares
 
 
 def _radius(to_image: Array) -> float:
