@@ -7,7 +7,7 @@ from ...arrays import Array
 from ...doubts import Doubt, Kind
 from ..reading import SlotReading
 from .network import Content, Oddity, Outputs
-from .templates import misfits
+from .templates import floor_misfits, misfits
 from .tiles import Tiles
 from .vacancy import live_or_cleared
 
@@ -32,6 +32,8 @@ _MARK_TRUST = 0.6
 _MARKED = 0.7
 # Its confidence is then at most this, which is enough to play on, but not to give up on.
 _MOST_UNDER_A_MARK = 0.97
+# Over this range of `floor_misfits`, a bare slot comes to be taken for a cover.
+_OFF_COLOUR = (2.5, 5)
 # A digit is doubted where its tile is likelier with another hue by these log odds.
 _MISCOLOURED = 4.5
 # A doubt about a disc that shows less than this is put down to the picture's edge.
@@ -44,7 +46,7 @@ def slot_readings(
     """For a whole ring in order, with its colours put right."""
     mark_trust = _mark_trust(outputs, tiles)
     trust = np.minimum(mark_trust, np.interp(tiles.burnt, _BURNT, (1, _BURNT_TRUST)))
-    chances = tiles.known(outputs.chances ** trust[:, None])
+    chances = tiles.known(_with_covers(outputs.chances, tiles) ** trust[:, None])
     # The network takes all six digits to be equally common.
     digits, largest = chances[:, : Content.BARE], largest_digit(len(chances))
     digits *= np.where(np.arange(6) < largest, 6 / largest, 1 / _TOO_LARGE)
@@ -54,6 +56,15 @@ def slot_readings(
     miscoloured = outputs.oddities[:, Oddity.MISCOLOURED] > _MISCOLOURED
     each_slot = np.column_stack([cleared, digits]), miscoloured, mark_trust < _MARKED, tiles.shown
     return tuple(map(_slot, *each_slot))
+
+
+def _with_covers(chances: Array, tiles: Tiles) -> Array:
+    """The network has learnt to pass over a tint. One that only a single slot has is a cover's."""
+    if (is_bare := chances[:, Content.BARE] > 0.5).any():
+        covered = is_bare * np.interp(floor_misfits(tiles.pixels, is_bare), _OFF_COLOUR, (0, 1))
+        chances[:, Content.OTHER] += covered * chances[:, Content.BARE]
+        chances[:, Content.BARE] *= 1 - covered
+    return chances
 
 
 def _mark_trust(outputs: Outputs, tiles: Tiles) -> Array:

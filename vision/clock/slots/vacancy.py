@@ -28,8 +28,8 @@ _LEGIBLE = 0.99
 _TRACE_OR_DISC = (0.6, 0.8)
 # The strongest digit is taken to have at least this strength, since it may be a trace itself.
 _LIT = 0.8
-# A cover is as likely to lie on a live disc as on a cleared slot.
-_HIDES_A_DISC = 0.5
+# This is the least chance that what may be a cover on an empty slot hides a live disc.
+_HIDES_A_DISC = 0.4
 
 
 def live_or_cleared(
