@@ -10,8 +10,8 @@ def report_notes(report: Report) -> list[str]:
     else:
         notes = [
             _(
-                "It holds the puzzle and its edges, with no file name or location. Anything that"
-                " lay on the puzzle when it was read may be in it too."
+                "It holds only the part round the puzzle, with no file name or location. Anything"
+                " that lay on the puzzle when it was read may be in it too."
             )
         ]
     if blanked := sum(excerpt.blanked for excerpt in report.excerpts):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..game.verdicts import Asking, ClockVerdict, Limit, Listing, NoClock, Outcome
 from ..i18n import N_, _, ended, listed, ngettext, sentences
 from ..solver import clock
+from ..solver.rules import COUNTS, largest_digit
 from .audience import Audience
 from .places import disc_name
 
@@ -76,7 +77,9 @@ def next_step(verdict: ClockVerdict) -> str:
 
 def missing_space(verdict: ClockVerdict) -> str | None:
     """A value of a whole turn or more is most often two digits that lack a space."""
-    said = N_("{label} is {digit}, which wraps round a ring of {count} slots. Is a space missing?")
+    said = N_(
+        "{label} is {digit}, which goes right round a clock of {count} slots. Is a space missing?"
+    )
     for digit, label in zip(verdict.position.digits, verdict.labels, strict=True):
         if digit is not None and digit >= max(len(verdict.labels), 10):
             return _(said, label=label, digit=digit, count=len(verdict.labels))
@@ -128,7 +131,20 @@ def _why_lost(verdict: ClockVerdict) -> str:
         )
     if verdict.position.steps_done > len(verdict.played):
         return _("No win is left from here, so retry.")
-    return _("No order clears this clock. Check the digits, clockwise from the top.")
+    check = _("No order clears this clock. Check the digits, clockwise from the top.")
+    return sentences(check, _missing_slot(verdict))
+
+
+def _missing_slot(verdict: ClockVerdict) -> str | None:
+    """A digit that only a larger clock has suggests that a slot was left out."""
+    count, largest = len(verdict.labels), max(filter(None, verdict.position.digits), default=0)
+    if count in COUNTS and largest_digit(count) < largest == largest_digit(count + 1):
+        return _(
+            "A clock of {count} slots never has a {digit}. Is a slot missing?",
+            count=count,
+            digit=largest,
+        )
+    return None
 
 
 def _notes(verdict: ClockVerdict) -> Iterator[str]:

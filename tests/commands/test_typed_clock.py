@@ -143,6 +143,11 @@ def test_any_text_is_a_clock_or_is_refused(text):
         assert str(error).endswith(".")
 
 
+def test_a_digit_that_is_too_large_for_the_count_suggests_a_missing_slot():
+    assert "of 9 slots never has a 5" in solve_digits(DIGITS[:-1]).message
+    assert "missing" not in solve_digits("2 2 2 2 2 2").message
+
+
 @pytest.mark.parametrize("played", ["A I", "a,i", "AI", "Ａ　Ｉ", "A -> I", ["A", "I"]])
 def test_played_moves_are_continued(played):
     result = solve_digits(DIGITS, played=played)
