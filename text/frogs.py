@@ -8,7 +8,7 @@ from ..solver import frogs
 from .audience import Audience
 
 # With its move beside it, a longer board would not fit an 80-column terminal.
-_MAX_CELLS_DRAWN = 61
+MOST_CELLS_DRAWN = 61
 
 _INSTEAD_OF_A_BOARD = {
     Shown.NO_DISPLAY: N_(
@@ -117,7 +117,7 @@ def frogs_account(verdict: FrogsVerdict) -> Iterator[str]:
     yield sentences(
         frogs_message(verdict), ended(frogs_caption(verdict)) if moves and verdict.cells else ""
     )
-    if verdict.hint or not moves or len(board) > _MAX_CELLS_DRAWN:
+    if verdict.hint or not moves or len(board) > MOST_CELLS_DRAWN:
         return
     *tens, units = ruler(len(board))
     yield ""

@@ -23,7 +23,7 @@ def question_text(verdict: ClockVerdict) -> str:
             step=question.step_number,
         )
     if question.about is Asking.SHAKY_LOSS:
-        return _("Check {labels}: with these digits, no win is left.", labels=labels)
+        return _("With these digits, you cannot win from here. Check {labels}.", labels=labels)
     if question.runs:
         return _("No hand pointed at {labels}. Which moves did you make?", labels=labels)
     return _("No hand pointed at {labels}, and no moves were found to lead there.", labels=labels)
@@ -74,7 +74,7 @@ def history_notes(game: Game) -> str:
     ]
     notes += [
         _(
-            "Unsure about {label}: it was read as {read}, and you gave {told}.",
+            "You changed {label} from {read} to {told}. Is it really a {told}?",
             label=label,
             read=read,
             told=told[label],

@@ -17,6 +17,7 @@ from ..solver import frogs
 from ..solver.rules import COUNTS, largest_digit
 from ..text import page as words
 from ..text.audience import Audience
+from ..text.frogs import MOST_CELLS_DRAWN
 from ..text.history import answers, back_to, history_notes, undo_text
 from ..text.page import StepWords
 from ..text.places import is_coloured
@@ -28,8 +29,6 @@ Json = dict[str, Any]
 _MOST_STEPS_LISTED = 200
 # On a phone, more slots than this would be too small to read.
 _MOST_SLOTS_DRAWN = 26
-# So would more cells than this.
-_MOST_CELLS_DRAWN = 63
 _CLEARED = "cleared"
 
 
@@ -192,7 +191,7 @@ def _board_view(game: BoardGame, size: Size | None, display: Part | None) -> Vie
     diagram = None
     if size and display:
         diagram = painted(board_under_display(verdict, size, display), picture_url="")
-    elif len(verdict.board) <= _MOST_CELLS_DRAWN:
+    elif len(verdict.board) <= MOST_CELLS_DRAWN:
         diagram = painted(board_drawings.board_alone(verdict))
     # Only the board that was photographed can have been misread.
     shown = game.opening if game.from_photo else ""

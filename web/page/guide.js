@@ -172,7 +172,8 @@ function showStep() {
   $("step-key").textContent = words.key;
   $("clock-title").textContent = view.clock ? _("Clock {number}", { number: view.clock }) : "";
   $("step-count").textContent = words.count;
-  $("step-text").textContent = words.text;
+  // A line must not break between a colour and its digit.
+  $("step-text").textContent = words.text.replace(/ (?=\d)/g, "\u00a0");
   // `disabled` would take the keyboard's focus away.
   $("back").ariaDisabled = String(!view.can_go_back);
   $("next").ariaDisabled = String(!view.can_go_on);
