@@ -22,17 +22,22 @@ def read_any_clock(
 ) -> ClockReading | None:
     """The game's clock or, unless `diagrams` is False, a diagram of one."""
     reading = read_clock(image, count, trace=trace)
-    if not diagrams or (reading and (reading.hands or reading.is_settled)):
+    if not diagrams or (reading and _is_plainly_the_game(reading)):
         return reading
     from ..vision.diagram.read import read_diagram  # A frame of the game need not wait for this.
 
     if not reading:
         return read_diagram(image)
-    # A diagram's coloured discs can pass for a doubtful clock of the game, but for the hands.
+    # A diagram's coloured discs can pass for a doubtful clock of the game, and an arrow for a hand.
     with suppress(UnavailableError):
         if (diagram := read_diagram(image)) and diagram.is_settled:
             return diagram
     return reading
+
+
+def _is_plainly_the_game(reading: ClockReading) -> bool:
+    mostly_clear = 2 * len(reading.doubtful) < reading.ring.count
+    return reading.is_settled or (bool(reading.hands) and mostly_clear)
 
 
 def decide_any_picture(

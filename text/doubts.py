@@ -18,7 +18,7 @@ _CAUSES = {
     Kind.TOO_BRIGHT: N_("The picture is too bright: turn a light on, or turn the exposure down."),
     Kind.TOO_SMALL: N_("The clock is too small: move closer, or zoom in."),
     Kind.BLURRED: N_("The picture is blurred: hold the camera still, and let it focus."),
-    Kind.CUT_OFF: N_("The clock is cut off: get the whole ring in view."),
+    Kind.CUT_OFF: N_("The clock is cut off: get the whole clock in view."),
     Kind.SEVERAL_CLOCKS: N_(
         "The picture shows more than one, at about the same size. Crop it to the one that you"
         " want, or take a picture of only that one."
@@ -37,7 +37,7 @@ _REASONS = {
     Kind.TOO_LARGE: N_("{label} looks like {guesses}, which a clock of {count} slots never has"),
     Kind.HANDS_SAY_CLEARED: N_("{label} does not look cleared, but the hands suggest that it is"),
     Kind.HANDS_SAY_PRESENT: N_("{label} shows no digit, though the hands have not moved"),
-    Kind.UNWINNABLE: N_("{label} may not be {guesses}, since the clock could not be won if it is"),
+    Kind.UNWINNABLE: N_("{label} looks like {guesses}, but then the clock cannot be won"),
     Kind.MAYBE_LETTER: N_("{label} could be {guesses} or a letter"),
     Kind.UNLIKE_ITS_TWINS: N_("{label} does not look like the other {guesses}s"),
     Kind.STRAY_NUMBER: N_("{label} has another number beside it"),

@@ -96,7 +96,7 @@ FLAWS = {Kind.TOO_BRIGHT, Kind.TOO_SMALL, Kind.BLURRED, Kind.SEVERAL_CLOCKS}
 def test_each_doubt_is_worded_with_its_audience_s_remedy(kind):
     verdict = decide_reading(doubted(WINNABLE, 4, kind))
     command, python, page = (result_of(verdict, audience).message for audience in Audience)
-    cause = ". The clock is cut off: get the whole ring in view." if kind is Kind.CUT_OFF else ":"
+    cause = ". The clock is cut off: get the whole clock in view." if kind is Kind.CUT_OFF else ":"
     assert command.startswith(f"Unsure about slot E{cause} E ")
     assert "--set E=3" in command
     assert 'corrections={"E": 3}' in python

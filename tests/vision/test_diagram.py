@@ -16,10 +16,11 @@ from samples.diagram import CONDITIONS, draw, render, render_decoy
 from samples.diagram_styles import STYLES
 from samples.lettering import BLACK, put_text
 from support import SHARED, needs_program, needs_shared
-from tokivision import solve_image
+from tokivision import annotate, solve_digits, solve_image
 from tokivision.errors import UnavailableError
+from tokivision.game import picture as game_picture
 from tokivision.vision import picture
-from tokivision.vision.clock.reading import Ring, on_floor, slot_bearings
+from tokivision.vision.clock.reading import ClockReading, Ring, SlotReading, on_floor, slot_bearings
 from tokivision.vision.diagram import numbers, tesseract
 from tokivision.vision.diagram.glyphs import cut_glyph
 from tokivision.vision.diagram.marks import Marks, find_marks, heights
@@ -167,6 +168,21 @@ def test_numbers_that_are_off_centre_in_tight_circles():
 def test_labels_are_no_doubt_where_some_are_missing():
     image = ring_of("3 1 4526", ring_of("22113241", radius=170), radius=250)
     assert trusted(read_diagram(image)) == (2, 2, 1, 1, 3, 2, 4, 1)
+
+
+@needs_tesseract
+def test_a_diagram_wins_over_a_doubtful_clock_of_the_game(monkeypatch):
+    slots = (SlotReading(None, 0, Doubt(Kind.COVERED)),) * 13
+    misread = ClockReading(Ring(np.eye(3), 13), slots, hands=(0,))
+    monkeypatch.setattr(game_picture, "read_clock", lambda *_, **__: misread)
+    assert game_picture.read_any_clock(ring_of("221132")).digits == (2, 2, 1, 1, 3, 2)
+    assert game_picture.read_any_clock(page()) is misread
+
+
+@needs_tesseract
+def test_our_own_diagram_is_read_back():
+    digits = (2, 3, 5, 4, 2, 2, 4, 1, 3, 2)
+    assert solve_image(annotate(solve_digits(digits), theme="light")).digits == digits
 
 
 @needs_tesseract

@@ -10,6 +10,7 @@ from benchmarks.clock_cases import PICTURES, verdict
 from samples.stage import Stage
 from support import needs_shared
 from tokivision import solve_image
+from tokivision.game.game import Game
 from tokivision.game.reading import decide_reading
 from tokivision.text.page import clock_advice, clock_headline, clock_note
 from tokivision.vision.clock.read import find_clocks, read_clock
@@ -69,11 +70,9 @@ def test_the_same_clock_twice_is_no_doubt():
 
 
 def test_the_page_says_the_same():
-    small, alike = (
-        decide_reading(read_clock(beside(frame(GAME), scaled(frame(GUIDE), scale))))
-        for scale in (0.4, 1)
-    )
-    assert clock_note(small) == ANOTHER
+    small = read_clock(beside(frame(GAME), scaled(frame(GUIDE), 0.4)))
+    alike = decide_reading(read_clock(beside(frame(GAME), frame(GUIDE))))
+    assert clock_note(Game.begin(small)) == ANOTHER
     assert clock_headline(alike) == "Unsure which clock to read"
     assert "Crop it" in clock_advice(alike)
 
@@ -101,5 +100,5 @@ def test_the_game_is_read_beside_a_guide_s_small_picture():
 def test_a_clock_that_is_cut_off_is_said_to_be_so_once():
     result = solve_image(PICTURES / "faults" / "cut-off.jpg")
     assert result.message == (
-        "Unsure about slots C, D and E. The clock is cut off: get the whole ring in view."
+        "Unsure about slots C, D and E. The clock is cut off: get the whole clock in view."
     )
