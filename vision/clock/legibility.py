@@ -55,7 +55,7 @@ def false_rims(attempt: Attempt) -> int:
     slots = Layout(reading.ring.count, 0).slots_at(attempt.fit.bearings)
     is_empty = outputs.strengths[:, 2] < _FAINTEST_RIM
     is_empty &= outputs.chances[:, Content.BARE] > _A_DISC
-    is_foreign = _occupied(attempt) & [slot.digit is None for slot in reading.slots]
+    is_foreign = np.array([bool(slot.doubt) for slot in reading.slots])
     # Where most rims hold nothing legible, the picture is at fault and they are the game's.
     is_foreign &= 2 * is_foreign[slots].sum() <= len(slots)
     return int((is_empty | is_foreign)[slots].sum())
