@@ -4,7 +4,6 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -12,14 +11,12 @@ import typer
 
 from . import __version__
 from .commands import terminal
-from .commands.implied import ANY_PUZZLE, with_a_command
-from .commands.inputs import Inputs
+from .commands.arguments import ANY_PUZZLE, inputs_of, joined, with_a_command
 from .commands.output import Destination, failure
 from .commands.patterns import expanded_for_windows
 from .errors import BadInputError, TokivisionError
 from .game.clock import MAX_ORDERS, ClockOptions
-from .i18n import _, speaking
-from .parse.arguments import CLIPBOARD, named_files
+from .i18n import speaking
 from .parse.boards import OPENING
 from .parse.corrections import Corrections, parse_settings
 from .parse.styles import Format, PictureOptions, Style, Theme, parse_language
@@ -214,7 +211,7 @@ def solve(
     from .commands.solve import solve
 
     return solve(
-        _inputs(inputs, clipboard=clipboard),
+        inputs_of(inputs, clipboard=clipboard, played=played),
         Corrections(parse_settings(settings or ()), count, as_read=as_read),
         ClockOptions(
             all_orders=all_orders, played=played, labels=labels, explain=explain, shortest=shortest
@@ -260,7 +257,7 @@ def frogs(
     """
     from .commands.solve import frogs
 
-    given = _inputs(inputs, clipboard=clipboard)
+    given = inputs_of(inputs, clipboard=clipboard)
     pictures = PictureOptions(style, None, theme, crop, file_format)
     destination = Destination(out, no_image, show, force)
     return frogs(given, pictures, destination, rules=rules, hint=hint, as_json=as_json)
@@ -307,7 +304,7 @@ def play(
     from .commands.play import play
 
     typed = terminal.typed_lines("> ")
-    for line in play(_joined(board or [OPENING]), typed, rules=rules, hex_look=hex_look):
+    for line in play(joined(board or [OPENING]), typed, rules=rules, hex_look=hex_look):
         terminal.say(line)
 
 
@@ -441,7 +438,7 @@ def batch(
 
 @app.command()
 def serve(port: Port = None, no_open: NoOpen = False, lan: Lan = False, lang: Lang = None) -> None:
-    """Serve a page for pasting, dropping or photographing a puzzle.
+    """Open the page, for a camera, a shared screen, a picture or typed digits.
 
     \b
     Examples:
@@ -477,23 +474,6 @@ def report(
     from .commands.report import report
 
     return report(source, out, digits=digits, played=played, note=note, whole=whole, force=force)
-
-
-def _inputs(arguments: list[str] | None, *, clipboard: bool) -> Inputs:
-    text = _joined(arguments or [])
-    if bool(arguments) == clipboard:
-        raise BadInputError(
-            _("Give a picture, a typed puzzle or --clipboard: just one (see --help).")
-        )
-    return (named_files(arguments) or text) if arguments else [CLIPBOARD]
-
-
-def _joined(arguments: Sequence[str]) -> str:
-    """Unknown options are let through, so that -3 can be named as a bad digit. Catch real ones."""
-    for argument in arguments:
-        if argument.startswith("--") and argument[2:].lower().strip("ab-"):
-            raise BadInputError("No such option: {argument} (see --help)", argument=argument)
-    return " ".join(arguments)
 
 
 def _with_a_command(typed: list[str]) -> list[str]:

@@ -14,7 +14,7 @@ from ..game.verdicts import Verdict
 from ..i18n import _
 from ..parse.arguments import CLIPBOARD, STANDARD_INPUT
 from ..parse.corrections import NO_CORRECTIONS, Corrections
-from ..parse.styles import SVG, WRITABLE_SUFFIXES, PictureOptions, Style
+from ..parse.styles import DEFAULT_PICTURE, SVG, WRITABLE_SUFFIXES, PictureOptions, Style
 from . import terminal
 from .batch.guest import told_to_batch
 from .files import check_writable, free_name, is_folder, numbered, save, solved_name
@@ -92,6 +92,10 @@ class PictureWriter:
         )
         kept = not skip and (image is not None or is_asked_for)
         if not kept and not show:
+            # Labels other than "none" are for the text too.
+            looks = self._options._replace(labels=None)
+            if not skip and (looks != DEFAULT_PICTURE or not self._options.shows_labels):
+                terminal.warn(_("To draw a typed puzzle, add --out NAME.png or --show."))
             return result
         from ..draw.annotation import annotation_of
         from ..draw.lettering import font_notice
@@ -151,8 +155,23 @@ def _as_file(source: str | None) -> Path:
 
 def _named_file(out: str, options: PictureOptions) -> Path:
     """A name that does not end in a picture's suffix is given one."""
-    has_suffix = Path(out).suffix.lower() in WRITABLE_SUFFIXES
-    return Path(out if has_suffix else out + options.suffix_for(""))
+    suffix = Path(out).suffix.lower()
+    if suffix not in WRITABLE_SUFFIXES:
+        path = Path(out + options.suffix_for(""))
+        if suffix[1:].isalpha():
+            terminal.warn(
+                "A picture cannot be saved as {suffix}, so it goes to {path}.",
+                suffix=suffix,
+                path=path,
+            )
+        return path
+    if options.format and suffix.replace("jpeg", "jpg") != f".{options.format}":
+        raise BadInputError(
+            "--out {out} and --format {format} name different kinds of file. Leave --format out.",
+            out=out,
+            format=options.format,
+        )
+    return Path(out)
 
 
 def _temporary_folder() -> str:

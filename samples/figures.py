@@ -9,6 +9,7 @@ import numpy as np
 from tokivision import animate, annotate, solve_digits, solve_frogs_photo, solve_image
 from tokivision.commands.watch.scene import Scene
 from tokivision.draw import animation
+from tokivision.draw.palettes import DARK
 from tokivision.draw.stages import stage_pictures
 from tokivision.game.follow import Follower
 from tokivision.sources.frames import Frame
@@ -19,6 +20,7 @@ from tokivision.vision.clock.trace import Trace
 from tokivision.vision.picture import encode, load
 
 from . import effects
+from .glyphs import STROKES, draw_strokes
 from .lettering import WHITE, put_text
 from .paint import write_jpeg
 from .playthrough import Playthrough
@@ -26,6 +28,9 @@ from .playthrough import Playthrough
 _PANEL_WIDTH = 600
 _PANEL_HEIGHT = 340
 _TITLE_HEIGHT = 36
+_KEY_SIDE = 150
+# A digit's square in the key reaches this many disc radii from its middle.
+_KEY_REACH = 1.15
 _ANIMATION_SIZE = (640, 360)
 _ANIMATION_RATE = 6
 _ANIMATION_COLOURS = 96
@@ -33,6 +38,7 @@ _ANIMATION_COLOURS = 96
 
 def redraw(samples: Path, folder: Path) -> None:
     _redraw_styles(samples, folder)
+    (folder / "digits.png").write_bytes(encode(_digit_key(), ".png"))
     frames = list(_watched_game())
     times = [1000 // _ANIMATION_RATE] * len(frames)
     (folder / "guide.gif").write_bytes(animation.encode(frames, ".gif", times, _ANIMATION_COLOURS))
@@ -53,6 +59,23 @@ def _redraw_styles(samples: Path, folder: Path) -> None:
     five = clocks / "clean-05.jpg"
     (folder / "animated.gif").write_bytes(animate(solve_image(five), five))
     (folder / "frogs.webp").write_bytes(animate(solve_frogs_photo(photo), photo, format="webp"))
+
+
+def _digit_key() -> Image:
+    """The game's six digits, upright and each on a disc, over the numbers that they stand for."""
+    cards, middle = [], _KEY_SIDE // 2
+    for digit, strokes in STROKES.items():
+        card = np.full((_KEY_SIDE * 4 // 3, _KEY_SIDE, 3), DARK.paper[::-1], np.uint8)
+        radius = round(middle / _KEY_REACH)
+        for colour, width in ((DARK.disc, cv2.FILLED), (WHITE, 2)):
+            cv2.circle(card, (middle, middle), radius, colour[::-1], width, cv2.LINE_AA)
+        ink = draw_strokes(
+            (np.multiply(0.9, line) for line in strokes), _KEY_SIDE, _KEY_REACH, 0.17
+        )[..., None]
+        card[:_KEY_SIDE] = card[:_KEY_SIDE] * (1 - ink) + ink * DARK.digits[digit - 1][::-1]
+        put_text(card, str(digit), (middle, 1.13 * _KEY_SIDE), _KEY_SIDE / 5, WHITE)
+        cards.append(card)
+    return np.hstack(cards)
 
 
 def _watched_game() -> Iterator[Image]:

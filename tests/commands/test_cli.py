@@ -9,7 +9,7 @@ import pytest
 
 import tokivision
 from support import COMMAND, run
-from tokivision.commands.implied import with_a_command
+from tokivision.commands.arguments import inputs_of, with_a_command
 from tokivision.parse.arguments import named_files
 
 DIGITS = [2, 3, 5, 4, 2, 2, 4, 1, 3, 2]
@@ -172,6 +172,28 @@ def test_anything_else_is_left_as_it_was_typed(typed):
 )
 def test_a_typed_puzzle_needs_no_command(typed, piped, answer):
     assert run(*typed, stdin=piped).stdout.splitlines()[:2] == ["Found", answer]
+
+
+def test_a_file_s_name_may_lack_its_quotes_or_its_suffix():
+    for name in ("Screenshot 1.jpg", "shot.png", "shot.solved.jpg", "2354.png"):
+        Path(name).touch()
+    for typed in (["Screenshot", "1.jpg"], ["shot"]):
+        assert with_a_command(typed, {"solve"})[0] == "solve"
+    assert inputs_of(["Screenshot", "1.jpg"], clipboard=False) == ["Screenshot 1.jpg"]
+    assert inputs_of(["2354"], clipboard=False) == "2354"
+    with pytest.raises(tokivision.BadInputError, match=r"no such file. Did you mean shot\.png"):
+        inputs_of(["shot"], clipboard=False)
+
+
+def test_the_word_help_asks_for_help():
+    assert with_a_command(["help"], {"solve"}) == ["--help"]
+    assert with_a_command(["help", "solve"], {"solve"}) == ["solve", "--help"]
+
+
+@pytest.mark.parametrize("puzzle", ["2354224132", "shot.png"])
+def test_moves_without_quotes_are_shown_with_them(puzzle):
+    done = run(puzzle, "--played", "A", "I", "F")
+    assert (done.returncode, '--played "A I F"' in done.stderr) == (2, True)
 
 
 def test_the_language_may_come_before_the_command():

@@ -15,10 +15,19 @@ import PIL.ImageGrab
 import pytest
 
 from support import COMMAND, SAMPLES, run
-from tokivision import BadInputError
+from tokivision import BadInputError, solve_digits
 from tokivision.commands.files import check_writable, free_name, numbered, save
+from tokivision.commands.output import Destination, PictureWriter
+from tokivision.game.clock import decide_digits
 from tokivision.parse.arguments import CLIPBOARD
-from tokivision.parse.styles import STILL_SUFFIXES
+from tokivision.parse.styles import (
+    DEFAULT_PICTURE,
+    STILL_SUFFIXES,
+    Format,
+    PictureOptions,
+    Style,
+    Theme,
+)
 from tokivision.vision import picture
 
 CLOCK = SAMPLES / "clocks" / "clean-05.jpg"
@@ -126,3 +135,34 @@ def test_a_free_name_is_the_first_that_is_not_taken():
     for _ in range(3):
         free_name(lambda number: numbered(Path("a.png"), number)).touch()
     assert sorted(path.name for path in Path().iterdir()) == ["a.2.png", "a.3.png", "a.png"]
+
+
+def drawn(out, options=DEFAULT_PICTURE):
+    writer = PictureWriter(Destination(out), options, "221132")
+    return writer.deliver(solve_digits("221132"), decide_digits("221132"), None).image
+
+
+@pytest.mark.parametrize(("out", "is_told"), [("a.pdf", True), ("clock 1.2", False), ("a", False)])
+def test_a_kind_of_file_that_cannot_be_written_is_named(out, is_told, capsys):
+    assert drawn(out) == f"{out}.png"
+    assert ("cannot be saved as .pdf" in capsys.readouterr().err) == is_told
+
+
+def test_a_name_and_a_format_must_agree():
+    assert drawn("a.JPEG", PictureOptions(format=Format.JPG)) == "a.JPEG"
+    with pytest.raises(BadInputError, match="different kinds"):
+        drawn("a.png", PictureOptions(format=Format.SVG))
+
+
+@pytest.mark.parametrize(
+    ("options", "is_told"),
+    [
+        (PictureOptions(Style.DIAGRAM), True),
+        (PictureOptions(theme=Theme.LIGHT), True),
+        (PictureOptions(labels="none"), True),
+        (PictureOptions(labels="abcdef"), False),
+    ],
+)
+def test_a_typed_puzzle_with_a_picture_s_options_is_told_how_to_get_one(options, is_told, capsys):
+    assert drawn(None, options) is None
+    assert ("add --out" in capsys.readouterr().err) == is_told

@@ -80,6 +80,7 @@ def test_a_long_list_of_moves_turns_its_page():
     assert len(marked) > 25
 
 
+@pytest.mark.slow
 def test_on_a_sideways_photo_each_frame_is_upright_and_frames_its_frog():
     image = load(SAMPLES / "lcd" / "sideways.jpg")
     verdict = decide_calculator_photo(image)

@@ -96,6 +96,7 @@ def test_what_cannot_be_drawn_is_refused_with_the_cause(call, cause):
         call()
 
 
+@pytest.mark.slow
 def test_a_video_is_followed_at_its_own_rate_and_its_events_can_be_drawn():
     frames = [stills()[scene] for scene in ["new"] * 8 + ["moved"] * 12]
     video = cv2.VideoWriter("game.avi", cv2.VideoWriter.fourcc(*"FFV1"), 5, (640, 360))
