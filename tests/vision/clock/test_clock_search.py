@@ -1,6 +1,7 @@
 """Where the ring is, how many slots it has and which is A, in pictures that make that hard."""
 
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -11,17 +12,21 @@ from hypothesis import strategies as st
 from benchmarks.clock_cases import PICTURES, verdict
 from samples import conditions
 from samples.clock import render
+from samples.lettering import WHITE, put_text
 from samples.looks import LOOKS, Appearance, Look
-from samples.paint import fill
+from samples.paint import arc, fill, stroke
 from samples.stage import Stage
 from support import needs_shared
 from tokivision import solve_image
 from tokivision.draw.stages import stage_pictures
+from tokivision.vision.clock import read
 from tokivision.vision.clock.read import find_clock, read_clock
-from tokivision.vision.clock.reading import bearing_of, on_floor
+from tokivision.vision.clock.reading import bearing_of, on_floor, slot_bearings
 from tokivision.vision.clock.ring import fit
 from tokivision.vision.clock.ring.rims import find_rims
+from tokivision.vision.clock.slots.read import read_ring
 from tokivision.vision.clock.trace import Trace
+from tokivision.vision.doubts import Doubt, Kind
 from tokivision.vision.geometry import project, turn
 
 DIGITS = (2, 4, 1, 3, 4, 3, 5, 2, 1, 4)
@@ -98,6 +103,32 @@ def test_a_false_rim_between_two_slots_does_not_double_the_count(monkeypatch):
 
     monkeypatch.setattr(fit, "find_rims", with_a_false_rim)
     assert read_clock(stage_of((3, 1, 3, 2, 3, 1)).frame((0,))).ring.count == 6
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_numbered_circles_that_are_drawn_between_the_discs_do_not_double_the_count(seed):
+    stage = Stage(np.random.default_rng(seed), (1, 2, 1, 1, 2))
+    frame = stage.frame((0,))
+    for step, bearing in enumerate(slot_bearings(10)[1:7:2], 1):
+        circle = project(stage.camera, arc(on_floor(bearing), 0.2))
+        stroke(frame, circle, WHITE, 4)
+        put_text(frame, str(step + 6), circle.mean(axis=0), 36, WHITE)
+    reading = read_clock(frame)
+    assert 5 in reading.possible_counts
+    assert reading.ring.count == 5 or not reading.is_placed
+
+
+@pytest.mark.parametrize(("rim", "counts"), [(0, [9, 10, 11]), (1, [10])])
+def test_a_digit_off_its_slot_puts_the_count_in_doubt_unless_rims_hold_it(monkeypatch, rim, counts):
+    def with_a_digit_off_its_slot(*arguments):
+        attempt = read_ring(*arguments)
+        attempt.outputs.offsets[1] = (0.7, 0)
+        return replace(attempt, reading=attempt.reading.doubting(1, Doubt(Kind.UNCLEAR, (4,))))
+
+    monkeypatch.setattr(read, "read_ring", with_a_digit_off_its_slot)
+    disc = Appearance(rim=rim)
+    frame = stage_of(look=Look(offered=disc, waiting=disc)).frame(ORDER[:3])
+    assert read_clock(frame).possible_counts == counts
 
 
 def test_the_walkway_marks_slot_a_and_without_it_the_top_is_in_doubt():
