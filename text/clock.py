@@ -38,7 +38,7 @@ def no_clock_message(verdict: NoClock, source: str | None, audience: Audience) -
     neither = N_("No clock or calculator was found in {source}.")
     return sentences(
         audience.say(command=none, python=none, page=neither, source=source),
-        _("Get the whole ring in view, close up, sharp and unpaused."),
+        _("Get the whole clock in view, close up, sharp and unpaused."),
         audience.say(
             command=N_("Or type the digits, as in `tokivision solve 2 2 1 1 3 2`."),
             python=N_("Or pass the digits to solve_digits."),
