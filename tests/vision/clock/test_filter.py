@@ -171,6 +171,12 @@ def test_a_move_that_brings_one_hand_to_the_other_is_seen_at_once():
     assert Scene(digits, (2,)).show((2, 4), 0.2) == (2, 4)
 
 
+def test_a_waiting_disc_as_faint_as_a_trace_is_not_taken_for_a_move_that_nobody_saw():
+    scene = Scene((4, 2, 4, 4, 2, 3, 3, 2, 3), (1,), trace=0.2, waiting=0.4)
+    for played in ((1, 8), (1, 8, 5), (1, 8, 5, 2)):
+        assert 3 not in scene.show(played, 1, {3: 0.25})
+
+
 def test_one_stray_streak_does_not_stop_a_move():
     scene = Scene(played=ORDER[:2])
     assert scene.show(ORDER[:3], hands=(0, 3, 5)) == ORDER[:3]

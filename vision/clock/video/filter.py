@@ -27,8 +27,8 @@ _MEMORY = 0.2
 # Further frames are then passed over, or a still picture would prove anything in time.
 _STEADY = 8
 _CHANGE = 0.25
-# The belief is kept for this many positions. That bounds the work, and more change nothing.
-_BEAM = 10
+# To bound the work, it keeps this many positions before the first move, and this many after it.
+_BEAM = (20, 10)
 
 _NEW_DEAL = 0
 
@@ -135,7 +135,7 @@ class Filter:
         ink = ink[:-1] / np.maximum(ink[-1], ink.mean(axis=0))
         # Every disc is lit until the first move. After it, a disc may be lit or waiting.
         cleared, waiting = ink[STYLES.T]
-        slots = np.log([cleared, (waiting + ink[-1]) / 2, np.broadcast_to(ink[-1], waiting.shape)])
+        slots = np.log(np.broadcast_arrays(cleared, np.maximum(waiting, ink[-1] / 2), ink[-1]))
         no_hand, hand = np.log(tables.hands[..., hand_bins] + _SURPRISE).swapaxes(0, 1)
         self._strays = (~positions.pointed & (hand > no_hand)[AT_REST]).any(axis=1)
         return slots, positions.pointed @ (hand - no_hand).T + no_hand.sum(axis=1)
@@ -145,7 +145,8 @@ class Filter:
         positions, belief = self._positions, self._belief
         moved, rested, changed, dealt = (-np.expm1(-self._tables.rates * elapsed)).tolist()
         ahead = np.maximum(positions.steps - positions.steps[self._rows, None], 0)
-        transitions = positions.leads_to[self._rows] * (moved ** np.arange(ahead.max() + 1))[ahead]
+        runs = np.append(1, moved * (moved * rested) ** np.arange(ahead.max()))
+        transitions = positions.leads_to[self._rows] * runs[ahead]
         transitions /= transitions.sum(axis=1, keepdims=True)
         transitions[:, _NEW_DEAL] += dealt
         transitions += _JUMP / len(positions.rows)
@@ -153,11 +154,11 @@ class Filter:
         cleared, live = np.logaddexp(slots[:2], np.log(_SURPRISE))
         fits = (positions.cleared @ (cleared - live).T + live.sum(axis=1)).max(axis=1)
         prior = belief.reshape(len(belief), -1).sum(axis=1) @ transitions
-        rows = np.argsort(-np.log(prior) - fits - hands.max(axis=1))[:_BEAM]
+        rows = np.argsort(-np.log(prior) - fits - hands.max(axis=1))[: _BEAM[bool(self.moves)]]
 
-        # A move sets the hands swinging, perhaps before its digit goes. Then they come to rest.
+        # A move sets the hands swinging, perhaps before its digit goes. The next waits for them.
         into, same = transitions[:, rows].T.astype(np.float32), rows[:, None] == self._rows
-        arrivals = np.einsum("rq,qhsa->rhsa", into * ~same, belief.sum(axis=1))
+        arrivals = np.einsum("rq,qhsa->rhsa", into * ~same, belief[:, 0] + rested * belief[:, 1])
         belief = np.einsum("r,rphsa->rphsa", (into * same).sum(axis=1), belief[same.argmax(axis=1)])
         belief[:, 1] += arrivals + _SURPRISE * belief[:, 0]
         belief[:, 0] += rested * belief[:, 1]
