@@ -75,7 +75,9 @@ def _cells(text: str) -> str:
 
 def _without_full_stop(row: str) -> str:
     """A last full stop is the gap only when nothing else can be. Otherwise it ends a sentence."""
-    before = re.sub(r"\s*[.。]+\s*$", "", row)
+    if not row.rstrip().endswith((".", "。")):
+        return row
+    before = row.rstrip().rstrip(".。").rstrip()
     is_spaced_out = all(len(word) == 1 for word in row.split())
     has_a_gap = _GAP_MARKS.search(before) or (len(before.split()) > 1 and not is_spaced_out)
     return before if has_a_gap else row

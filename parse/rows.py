@@ -14,7 +14,7 @@ _PUNCTUATION = f":。・`'\"‘’“”{_DELIMITERS}{_OPENING}{_CLOSING}"
 # A full stop separates only where it cannot be a decimal point.
 _SEPARATORS = re.compile(rf"(?:[\s{re.escape(_PUNCTUATION)}]|(?<=[\d_-])\.(?!\d))+")
 # No number has two decimal points, so those in 2.2.1 separate.
-_DOTTED = re.compile(r"\d+(?:\.\d+){2,}")
+_DOTTED = re.compile(r"(?<!\d)\d+(?:\.\d+){2,}")
 
 
 def slot_words(text: str) -> list[str]:
