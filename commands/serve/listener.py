@@ -1,6 +1,7 @@
 """One listening socket, and the web server that answers on it."""
 
 import asyncio
+import errno
 import logging
 import socket
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -25,11 +26,18 @@ def listen(host: str, port: int, *, or_any_port: bool) -> socket.socket:
     try:
         listening = socket.create_server((host, port))
     except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise BadInputError(
+                "Another program is using port {port}. Is tokivision already running? If not,"
+                " choose another port with --port.",
+                port=port,
+            ) from error
         raise BadInputError(
             "Could not listen on {host}, port {port}: {cause}. Choose another port with --port.",
             host=host,
             port=port,
-            cause=cause_of(error),
+            # Python adds the address again, in its own notation.
+            cause=cause_of(error).partition(" (while")[0],
         ) from error
     # Otherwise a reply's body waits for its headers to be acknowledged, which costs a round trip.
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -194,7 +194,7 @@ def test_a_foreign_host_or_origin_is_refused(client, headers, code):
 def test_a_taken_port_is_an_error_only_if_it_was_asked_for(client, monkeypatch):
     taken = client.base_url.port
     done = run("serve", "--no-open", "--port", taken)
-    assert (done.returncode, f"port {taken}" in done.stderr) == (2, True)
+    assert (done.returncode, f"using port {taken}. Is tokivision" in done.stderr) == (2, True)
     monkeypatch.setattr(command, "DEFAULT_PORT", taken)
     other = command.open_server(None, open_browser=False, lan=False)
     other.stop()
