@@ -102,8 +102,7 @@ class Filter:
         measures = np.concatenate([seen.ink, seen.hands, seen.covered])
         if np.abs(measures - self._measures).max() > _CHANGE:
             self._measures, self._repeats = measures, 0
-        is_news = self._repeats < _STEADY
-        if is_news:
+        if is_news := self._repeats < _STEADY:
             self._repeats += 1
             slots, hands = self._likelihoods(seen)
             self._predict(abs(seconds - self._seconds) if self._visits.any() else 1, slots, hands)

@@ -53,8 +53,7 @@ class Lock:
     @property
     def is_in_view(self) -> bool:
         """Whether the latest frame shows the discs. The HUD may drift over one of them."""
-        digits = self.position.digits
-        return self.is_legible and sum(bool(digits[slot]) for slot in self.covered) <= 1
+        return self.is_legible and sum(bool(self.position.digits[at]) for at in self.covered) <= 1
 
     @property
     def is_explained(self) -> bool:

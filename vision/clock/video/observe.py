@@ -96,6 +96,8 @@ class Observer:
         changed |= self._crispness < _AS_CRISP * light.crispness
         if changed.any():
             outputs = run_network(put_right(tiles.pixels[changed], self._colours))
+            # A tile with a mark on it is that much likelier to be covered.
+            outputs.contents[:, Content.OTHER] += np.maximum(outputs.marks[:, 0], 0)
             self._patches[changed], self._crispness[changed] = patches[changed], light.crispness
             self._chances[changed] = outputs.chances
             self._strengths[changed] = outputs.strengths[:, 0]
