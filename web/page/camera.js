@@ -41,10 +41,12 @@ export function camera({ id, options, isScreen }, onView) {
   });
 
   /** The backend knows only that it sees no clock. The browser knows when that is for lack of video. */
-  function wordsOnTheVideo({ is_clock }) {
+  function wordsOnTheVideo({ is_clock, following }) {
+    // The backend outlasts a short gap, and Next does nothing until it has given up too.
+    if (following) return {};
     const { headline } = stopped;
     if (!stream.hasStopped) return is_clock || stream.isLive ? {} : NO_VIDEO;
-    return is_clock ? { sight: headline, following: false } : { headline, message: "" };
+    return is_clock ? { sight: headline } : { headline, message: "" };
   }
 
   // A request that fails does not end the game, but nothing is followed until one succeeds.
