@@ -1,6 +1,6 @@
 """What players and guide writers draw on a picture of a clock, and what else gets onto a disc.
 
-Training draws none of these. They are for judging the reader on marks that it has never seen.
+Training uses nothing here. These are for judging the reader on marks that it has never seen.
 """
 
 from collections.abc import Callable, Sequence
@@ -163,6 +163,45 @@ def glint(rng: Generator, pen: Pen) -> None:
     area[:] = np.minimum(area + light.T[..., None] * np.add(pen.ink, 255) / 2, 255)
 
 
+def segments(rng: Generator, pen: Pen) -> None:
+    """A digit of a timer, made of up to seven bars."""
+    corners = [(x, y) for y in (-0.7, 0, 0.7) for x in (-0.4, 0.4)]
+    bars = ((0, 1), (2, 3), (4, 5), (0, 2), (1, 3), (2, 4), (3, 5))
+    for index in rng.choice(["46", "04152", "04162", "3146", "03162", "031562", "046"]):
+        pen.line([corners[end] for end in bars[int(index)]])
+
+
+def numeral(rng: Generator, pen: Pen) -> None:
+    """A Roman one, drawn with a brush."""
+    bar, vee = [(0, -0.65), (0, 0.65)], [(-0.3, -0.65), (0, 0.65), (0.3, -0.65)]
+    signs = ([bar], [bar, bar], [bar, bar, bar], [bar, vee], [vee], [vee, bar])[rng.integers(6)]
+    for at, sign in enumerate(signs):
+        pen.line(np.add(sign, (0.5 * (at - (len(signs) - 1) / 2), 0)))
+
+
+def crosshair(rng: Generator, pen: Pen) -> None:
+    pen.line(arc((0, 0), rng.uniform(0.4, 0.7)), weight=0.5)
+    for bearing in slot_bearings(4):
+        pen.line(on_floor(np.full(2, bearing), np.array([0.2, 1])), weight=0.5)
+
+
+def footprints(rng: Generator, pen: Pen) -> None:
+    facing = turn(rng.uniform(0, 7))
+    for x, y in ((-0.3, 0.15), (0.3, -0.15)):
+        pen.fill(project(facing @ place(x, y, 0.18, 0.38), arc((0, 0), 1)))
+        pen.fill(project(facing, arc((x, y + 0.55), 0.14)))
+
+
+def lightning(rng: Generator, pen: Pen) -> None:
+    bolt = np.array([(3, -9), (-5, 1), (-1, 1), (-3, 9), (5, -2), (1, -2)]) / 10
+    pen.fill(project(turn(rng.normal(0, 0.3)), bolt))
+
+
+def negative(rng: Generator, pen: Pen) -> None:
+    """As a selection or an old cursor inverts what is under it."""
+    pen.patch[:] = 255 - pen.patch
+
+
 def steps(rng: Generator, pens: Sequence[Pen]) -> None:
     """Each disc has the number of its step."""
     height = rng.uniform(0.7, 1.3)
@@ -184,6 +223,7 @@ def _arrow(pen: Pen, tail: Array, tip: Array, weight: float = 1) -> None:
 
 _ON_ONE_DISC = (cross, number, handwriting, tick, arrow, star, heart, pointer, pin, smiley)
 _ON_ONE_DISC += (hatching, spiral, spray, highlighter, mosaic, glint)
+_ON_ONE_DISC += (segments, numeral, crosshair, footprints, lightning, negative)
 _ONE: dict[str, Callable[[Generator, Pen], None]] = {each.__name__: each for each in _ON_ONE_DISC}
 _ALL = {"steps": steps, "route": route}
 KINDS = (*_ONE, *_ALL)

@@ -19,9 +19,9 @@ from tokivision.vision.arrays import Array
 from tokivision.vision.clock.crop import Crop
 from tokivision.vision.clock.reading import slot_bearings
 from tokivision.vision.clock.slots.light import measure_light
-from tokivision.vision.clock.slots.looks import LEVELS, RIM, TABLES, Tables, measured
-from tokivision.vision.clock.slots.network import Content, Outputs
-from tokivision.vision.clock.slots.oddities import in_true_colours
+from tokivision.vision.clock.slots.looks import LEVELS, RIM, TABLES, Measures, Tables, measured
+from tokivision.vision.clock.slots.network import Content
+from tokivision.vision.clock.slots.oddities import in_true_colours, put_right
 from tokivision.vision.clock.slots.tiles import cut_tiles
 
 from .rings import Example, examples
@@ -32,12 +32,17 @@ _TRAINED_ON = np.array([0.58, 0.13, 0.29])
 _SPREAD = 1.0
 # This share of each table is then spread over all levels, so that no look is impossible.
 _ANY_LEVEL = 0.003
+# The parts of a look are counted as if they erred apart, which they do not. So the least variance
+# is widened by this factor, and a slot has at least this chance of being unlike its group.
+_WIDER = 2
+_LEAST_UNLIKE = 0.03
 
 
 class Seen(NamedTuple):
     """What the network made of one picture, and the truth."""
 
-    outputs: Outputs
+    measures: Measures
+    looks_bare: Array
     kinds: Array
     cleared: Array
     offered: Array
@@ -71,7 +76,10 @@ def seen(example: Example) -> Seen:
     hands = hands_after(count, played[-1], example.digits[played[-1]]) if played else (0,)
     cleared, under_a_hand = (np.isin(np.arange(count), each) for each in (played, hands))
     kinds = np.digitize(example.contents, (Content.BARE, Content.OTHER))
-    return Seen(in_true_colours(tiles.pixels)[1], kinds, cleared, under_a_hand & ~cleared)
+    colours, outputs = in_true_colours(tiles.pixels)
+    measures = measured(outputs, put_right(tiles.pixels, colours))
+    looks_bare = outputs.chances[:, Content.BARE] > 0.5
+    return Seen(measures, looks_bare, kinds, cleared, under_a_hand & ~cleared)
 
 
 def fitted(pictures: Sequence[Seen]) -> Tables:
@@ -84,10 +92,9 @@ def fitted(pictures: Sequence[Seen]) -> Tables:
         live += np.bincount(picture.kinds[~picture.cleared], minlength=len(live))
         left = picture.kinds[picture.cleared]
         # A trace may be too faint to be seen.
-        unseen = picture.outputs.chances[picture.cleared, Content.BARE] > 0.5
-        shown = np.where((left == 0) & unseen, 1, left)
+        shown = np.where((left == 0) & picture.looks_bare[picture.cleared], 1, left)
         cleared[int(0 not in left)] += np.bincount(shown, minlength=len(live))
-        values = measured(picture.outputs)[0]
+        values = picture.measures.levels
         for value in values[picture.kinds == 0]:
             usual[each_part, _nearest_levels(value)] += 1
         others, *groups = _groups(picture)
@@ -136,14 +143,14 @@ def _smoothed(counts: Array) -> Array:
 def _pairs(pictures: Iterable[Seen], part: int) -> Iterator[tuple[float, float]]:
     """For neighbours in a group: the gap between their levels, and the network's variance in it."""
     for picture in pictures:
-        levels, variances = (each[:, part] for each in measured(picture.outputs))
+        levels, variances = (each[:, part] for each in picture.measures)
         for members in _groups(picture)[: 4 if part == RIM else 3]:
             for one, other in combinations(np.flatnonzero(members)[:3], 2):
                 yield levels[one] - levels[other], variances[one] + variances[other]
 
 
 def _scatter(pairs: Array) -> tuple[float, float, float]:
-    """The likeliest row of `Tables.scatter`. No slot is taken to be truer than the levels' step."""
+    """The likeliest row of `Tables.scatter`, widened. None is much finer than a level."""
     gaps, variances = pairs.T
     span = np.ptp(LEVELS, axis=1).mean()
 
@@ -154,8 +161,9 @@ def _scatter(pairs: Array) -> tuple[float, float, float]:
         return np.log((1 - 2 * unlike) * alike + 2 * unlike / span).sum()
 
     finest = (0.6 * span / LEVELS.shape[1]) ** 2
-    choices = (finest * 1.5 ** np.arange(5), 0.2 * 1.4 ** np.arange(9), 0.004 * 2 ** np.arange(5))
-    return max(product(*(each.tolist() for each in choices)), key=log_likelihood)
+    choices = (finest * 1.5 ** np.arange(6), 0.03 * 1.6 ** np.arange(10), 0.004 * 2 ** np.arange(5))
+    best = max(product(*(each.tolist() for each in choices)), key=log_likelihood)
+    return _WIDER * best[0], best[1], max(best[2], _LEAST_UNLIKE)
 
 
 def save(tables: Tables) -> None:

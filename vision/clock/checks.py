@@ -69,12 +69,15 @@ def _doubting_the_player(reading: ClockReading, midway: list[int]) -> ClockReadi
 
 
 def _under_the_player(reading: ClockReading, midway: list[int]) -> ClockReading:
-    """With an even count two slots are midway. A doubtful one is cleared if the other is live."""
+    """With an even count two slots are midway. A doubtful one is cleared if the other is live.
+
+    One that is likelier to be a digit stays in doubt, since the player may have passed for a hand.
+    """
     open_slots = [index for index in midway if not reading.slots[index].clear_digit]
     # A lone hand may have a hidden twin, and then any other open slot could be the one.
     all_open = sum(not slot.clear_digit for slot in reading.slots)
     if len(open_slots) == 1 and (len(reading.hands or ()) == 2 or all_open == 1):
         doubt = reading.slots[open_slots[0]].doubt
-        if doubt and (None in doubt.guesses or not doubt.guesses):
+        if doubt and not any(doubt.guesses[:1]):
             return reading.with_slot(open_slots[0], SlotReading(None, _BY_THE_HANDS, hidden=True))
     return reading

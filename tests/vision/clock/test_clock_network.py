@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.calibration import bands, guesses
+from benchmarks.calibration import bands, guesses, held_out_odds
 from benchmarks.clock_cases import verdict
 from covers import COVERS, covered
 from samples.looks import LOOKS
@@ -17,6 +17,7 @@ from tokivision.vision.clock.slots.network import WEIGHTS, Content, Oddity, run_
 from tokivision.vision.geometry import project
 from training.doodles import doodles
 from training.rings import examples
+from training.temperature import best_temperature, log_loss
 from training.tiles import labelled_tiles
 from training.variations import varied
 
@@ -75,6 +76,21 @@ def test_a_ring_of_things_that_are_not_discs_is_no_clock(cover):
         inside = project(stage.camera, centre + on_floor(slot_bearings(16), DISC_RADIUS))
         frame = covered(rng, frame, inside.astype(np.int32), cover)
     assert solve_image(frame).status == "not_found"
+
+
+def test_the_best_temperature_undoes_a_known_excess_of_confidence():
+    rng = np.random.default_rng(0)
+    log_odds = rng.normal(0, 2, (3000, 4))
+    truth = (log_odds + rng.gumbel(size=log_odds.shape)).argmax(axis=1)
+    assert best_temperature(1.5 * log_odds, truth) == pytest.approx(1.5, abs=0.1)
+    assert log_loss(0 * log_odds, truth) == pytest.approx(np.log(4))
+
+
+@pytest.mark.slow
+def test_on_held_out_tiles_the_log_loss_is_low_and_the_best_temperature_is_near_1():
+    log_odds, truth = held_out_odds(range(3_000_000, 3_000_030))
+    assert log_loss(log_odds, truth) < 0.41
+    assert best_temperature(log_odds, truth) == pytest.approx(1, abs=0.1)
 
 
 @pytest.mark.slow

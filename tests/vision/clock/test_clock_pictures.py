@@ -46,7 +46,7 @@ def test_the_committed_samples(truth):
 def test_every_real_and_recomposed_picture():
     outcomes = Counter((kind, verdict) for kind, _, verdict in clock_cases.photographed())
     assert (outcomes["real", "right"], outcomes["recomposed, recomposed/", "right"]) == (12, 72)
-    assert outcomes["recomposed, looks/", "right"] >= 43
+    assert outcomes["recomposed, looks/", "right"] >= 44
     assert outcomes["recomposed, hard/", "right"] == 20
     assert not [kind for kind, outcome in outcomes if outcome == "wrong"]
 
@@ -68,12 +68,15 @@ def test_each_condition_is_read_and_its_slots_placed(condition):
 
 
 @pytest.mark.slow
-@settings(max_examples=25)
-@given(st.integers(0, 10**5), st.sampled_from(["soft", "jpeg", "midgame"]), st.floats(0.15, 1))
-def test_no_render_is_read_wrongly_however_small(seed, condition, scale):
-    sample = render(seed, condition)
-    image = cv2.resize(sample.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    assert verdict(solve_image(image), sample.digits, sample.played) != "wrong"
+def test_a_shrunken_render_is_read_while_it_is_legible_and_never_wrongly():
+    verdicts = {}
+    for seed, width in enumerate(np.geomspace(50, 330, 30).round().tolist()):
+        sample = render(seed, ("soft", "jpeg", "midgame")[seed % 3])
+        scale = width / np.ptp(sample.centres[:, 0])
+        image = cv2.resize(sample.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        verdicts[width] = verdict(solve_image(image), sample.digits, sample.played)
+    assert "wrong" not in verdicts.values()
+    assert [width for width in verdicts if width >= 210 and verdicts[width] != "right"] == []
 
 
 @pytest.mark.parametrize("rims_remain", [False, True])
@@ -142,11 +145,12 @@ def test_a_disc_outside_the_picture_is_still_placed():
 
 
 @pytest.mark.parametrize("degrees", range(20, 360, 40))
-def test_shifted_hues_as_from_auto_hdr_never_give_wrong_digits(degrees):
+def test_shifted_hues_as_from_auto_hdr_are_read_by_shape(degrees):
     digits = (1, 5, 3, 4, 2, 6, 2, 2, 4, 5, 5, 5)
     hsv = cv2.cvtColor(stage_of(digits).frame(), cv2.COLOR_BGR2HSV_FULL)
     hsv[..., 0] += np.uint8(degrees * 256 // 360)
-    assert verdict(solve_image(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR_FULL)), digits) != "wrong"
+    result = solve_image(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR_FULL))
+    assert verdict(result, digits) == "right"
 
 
 def test_without_colour_the_shapes_decide_and_that_is_said():

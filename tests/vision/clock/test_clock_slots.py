@@ -212,9 +212,16 @@ def test_a_weak_1_at_the_bottom_may_be_the_player_whose_move_sent_the_hands_back
     assert reading.slots[3].doubt == Doubt(Kind.MAYBE_PLAYER, (1, None))
 
 
-def test_a_weak_1_is_the_player_if_no_other_slot_can_be_the_last_move():
-    slot = checked(reading_of([SlotReading(1, 0.97), 2, 1, 2, 1], (1, 4))).slots[0]
+def test_a_slot_is_cleared_on_the_word_of_the_hands_only_if_no_digit_is_likelier():
+    hidden = SlotReading(None, 0.6, Doubt(Kind.AMBIGUOUS, (None, 1)))
+    slot = checked(reading_of([hidden, 2, 1, 2, 1], (1, 4))).slots[0]
     assert (slot.cleared, slot.hidden) == (True, True)
+    assert checked(reading_of([SlotReading(1, 0.97), 2, 1, 2, 1], (1, 4))).doubtful == (0,)
+
+
+def test_an_arrow_that_passes_for_a_second_hand_clears_no_slot_of_a_new_clock():
+    covered = SlotReading(None, 0.1, Doubt(Kind.COVERED))
+    assert checked(reading_of([2, covered, 1, 2, 1], (0, 2))).doubtful == (1,)
 
 
 @pytest.mark.parametrize("one", [SlotReading(1, 0.9999), SlotReading(1, 0.5, stated=True)])

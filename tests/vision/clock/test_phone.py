@@ -62,7 +62,7 @@ def test_no_render_through_a_phone_is_read_wrongly(condition):
     samples = [render(seed, condition) for seed in range(30)]
     verdicts = [verdict(solve_image(each.image), each.digits, each.played) for each in samples]
     assert "wrong" not in verdicts
-    assert verdicts.count("right") >= (27 if condition == "phone" else 15)
+    assert verdicts.count("right") >= (28 if condition == "phone" else 21)
 
 
 @needs_shared
@@ -73,7 +73,7 @@ def test_the_recomposed_views_of_a_phone():
         for truth in map(json.loads, lines)
     ]
     assert "wrong" not in verdicts
-    assert verdicts.count("right") >= 27
+    assert verdicts.count("right") >= 29
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_the_recomposed_views_of_a_phone():
         (lambda image: exposed(image, 12), "too_bright", "too bright"),
         (lambda image: cv2.resize(image, (320, 180), interpolation=3), "too_small", "too small"),
         (lambda image: cv2.GaussianBlur(image, (0, 0), 3.5), "blurred", "is blurred"),
-        (lambda image: image[: round(STAGE.centres()[5, 1]) - 8], "cut_off", "whole ring"),
+        (lambda image: image[: round(STAGE.centres()[5, 1]) - 8], "cut_off", "whole clock"),
     ],
 )
 def test_a_doubt_names_what_is_wrong_with_the_picture_once(spoil, cause, advice):
@@ -120,7 +120,7 @@ def grainy(image, seconds, grain):
 
 def test_a_clock_too_grainy_for_any_one_frame_is_read_within_two_seconds():
     def small_and_grainy(image, seconds):
-        return grainy(cv2.resize(image, (288, 162), interpolation=cv2.INTER_AREA), seconds, 45)
+        return grainy(cv2.resize(image, (288, 162), interpolation=cv2.INTER_AREA), seconds, 52)
 
     game = Playthrough(8, (640, 360), 10)
     game.capture = small_and_grainy

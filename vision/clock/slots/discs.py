@@ -6,8 +6,9 @@ from ....solver.rules import largest_digit
 from ...arrays import Array
 from ...doubts import Doubt, Kind
 from ..reading import SlotReading
+from .floor import against_the_floor
 from .network import Content, Oddity, Outputs
-from .templates import floor_misfits, misfits
+from .templates import misfits
 from .tiles import Tiles
 from .vacancy import live_or_cleared
 
@@ -24,7 +25,7 @@ _BURNT_TRUST = 0.75
 # Where a digit's template leaves this many times more of its tile than of the other discs, the
 # network's log odds count for these shares.
 _MISFITS = (2, 3.5, 8)
-_MISFIT_TRUST = (1, 0.55, 0.4)
+_MISFIT_TRUST = (1, 0.56, 0.45)
 # Over this range of the network's own log odds of a mark, they come to count for `_MARK_TRUST`.
 _MARK_ODDS = (0, 2)
 _MARK_TRUST = 0.6
@@ -32,8 +33,9 @@ _MARK_TRUST = 0.6
 _MARKED = 0.7
 # Its confidence is then at most this, which is enough to play on, but not to give up on.
 _MOST_UNDER_A_MARK = 0.97
-# Over this range of `floor_misfits`, a bare slot comes to be taken for a cover.
-_OFF_COLOUR = (2.5, 5)
+# Once the hands have left A, no slot has more confidence than this. On hard renders, one in some
+# hundreds of the surest is wrong, because a whole look has been mistaken.
+_MOST_UNDER_WAY = 0.997
 # A digit is doubted where its tile is likelier with another hue by these log odds.
 _MISCOLOURED = 4.5
 # A doubt about a disc that shows less than this is put down to the picture's edge.
@@ -44,27 +46,31 @@ def slot_readings(
     outputs: Outputs, tiles: Tiles, hands: tuple[int, ...] | None
 ) -> tuple[SlotReading, ...]:
     """For a whole ring in order, with its colours put right."""
-    mark_trust = _mark_trust(outputs, tiles)
-    trust = np.minimum(mark_trust, np.interp(tiles.burnt, _BURNT, (1, _BURNT_TRUST)))
-    chances = tiles.known(_with_covers(outputs.chances, tiles) ** trust[:, None])
+    chances = tiles.known(against_the_floor(outputs.chances, tiles.pixels))
     # The network takes all six digits to be equally common.
     digits, largest = chances[:, : Content.BARE], largest_digit(len(chances))
     digits *= np.where(np.arange(6) < largest, 6 / largest, 1 / _TOO_LARGE)
     chances /= chances.sum(axis=1, keepdims=True)
-    live, cleared = live_or_cleared(chances, outputs, hands)
+    live, cleared = live_or_cleared(chances, outputs, tiles.pixels, hands)
     digits = digits / (digits.sum(axis=1, keepdims=True) + 1e-12) * live[:, None]
     miscoloured = outputs.oddities[:, Oddity.MISCOLOURED] > _MISCOLOURED
-    each_slot = np.column_stack([cleared, digits]), miscoloured, mark_trust < _MARKED, tiles.shown
-    return tuple(map(_slot, *each_slot))
+    mark_trust = _mark_trust(outputs, tiles)
+    trust = np.minimum(mark_trust, np.interp(tiles.burnt, _BURNT, (1, _BURNT_TRUST)))
+    values = _discounted(np.column_stack([cleared, digits]), trust)
+    if hands != (0,):
+        values = np.minimum(values, _MOST_UNDER_WAY)
+    marked = (mark_trust < _MARKED) | (chances[:, Content.OTHER] > 0.5)
+    return tuple(map(_slot, values, miscoloured, marked, tiles.shown))
 
 
-def _with_covers(chances: Array, tiles: Tiles) -> Array:
-    """The network has learnt to pass over a tint. One that only a single slot has is a cover's."""
-    if (is_bare := chances[:, Content.BARE] > 0.5).any():
-        covered = is_bare * np.interp(floor_misfits(tiles.pixels, is_bare), _OFF_COLOUR, (0, 1))
-        chances[:, Content.OTHER] += covered * chances[:, Content.BARE]
-        chances[:, Content.BARE] *= 1 - covered
-    return chances
+def _discounted(chances: Array, trust: Array) -> Array:
+    """Each row's likeliest value keeps this share of its log odds, and the others gain."""
+    rows, best = np.arange(len(chances)), chances.argmax(axis=1)
+    sure = chances[rows, best].clip(0.5, 1 - 1e-12)
+    lost = sure - 1 / (1 + (1 / sure - 1) ** trust)
+    discounted = chances * (1 + lost / (1 - sure))[:, None]
+    discounted[rows, best] = chances[rows, best] - lost
+    return discounted
 
 
 def _mark_trust(outputs: Outputs, tiles: Tiles) -> Array:

@@ -18,6 +18,8 @@ _RAYS = on_floor(
 ).astype(np.float32)
 # Light that spans this many bearings, a sixth of a turn, is a reflection or a beam and no hand.
 _WIDER_THAN_A_HAND = 25
+# Over this range of the hole's own colour, as a share of the contrast, colour ceases to count.
+_FRINGES = (0.02, 0.06)
 # A hand is pierced, so only this share of its length has to be gold.
 _SOLID = 0.8
 # A hand is at least this much brighter than the hole, as a share of the picture's contrast.
@@ -59,6 +61,12 @@ def _gold(crop: Crop, floor: Array, light: Light) -> Array:
     """The rays' gold above any veil on them, as a share of the picture's contrast."""
     rays = np.moveaxis(crop.at(crop.colour, floor, _RAYS), -1, 0)
     blue, green, red = map(np.multiply, rays, (light.gains / light.contrast).tolist())
+    # Moire paints the hole in bands of which some are gold, but leaves its brightness even.
+    tints = (red - green)[0, ::2, ::2].ravel()
+    fringes = quantile(np.abs(tints - quantile(tints, 0.5)), 0.5)
+    if paling := float(np.interp(fringes, _FRINGES, (0, 1))):
+        grey = (blue + green + red) / 3
+        blue, green, red = (each + paling * (grey - each) for each in (blue, green, red))
     # Red and blue are treated alike, since they may be swapped. Yellow counts in full, the grey
     # of a picture with no colour by half, and the player's pink and brown hardly at all.
     more, less = np.maximum(red, blue), np.minimum(red, blue)

@@ -2,8 +2,9 @@
 
 The slots fall into three groups: the cleared ones, the discs under a hand, and the other discs,
 which are waiting. The slots of a group are drawn alike, but how is not known. So the likelihood is
-summed over every level that each group could have, in each of three parts of a look: the digit's
-strength, its saturation, and the rim's strength. `python -m training.looks` fits the tables.
+summed over every level that each group could have, in each of four parts of a look: the digit's
+strength, its saturation, the rim's strength, and the light in the tile's middle.
+`python -m training.looks` fits the tables.
 """
 
 from functools import cache
@@ -12,13 +13,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from .network import Outputs
+from ...arrays import Array, quantile
+from .network import LOOK_FLOOR, Outputs
 
 TABLES = Path(__file__).with_name("looks.npz")
 # (parts, levels): logarithms, from nothing at all to the most that a camera makes of a lit disc.
-LEVELS = np.linspace((-1.9, -2.8, -2.3), (2, 0.3, 2), 24, axis=1)
-RIM = 2
+LEVELS = np.linspace((-1.9, -2.8, -2.3, -2.6), (2, 0.3, 2, 0.6), 24, axis=1)
+RIM, LIGHT = 2, 3
+# This share of a tile's middle is on the strokes of even a thin 1.
+_STROKES = 0.07
+
+
+class Measures(NamedTuple):
+    """Each is (slots, parts)."""
+
+    levels: Array
+    variances: Array
+    """What the network expects in each."""
 
 
 class Tables(NamedTuple):
@@ -49,20 +60,28 @@ def packaged_tables() -> Tables:
         return Tables(**{name: stored[name].astype(float) for name in stored.files})
 
 
-def measured(outputs: Outputs) -> tuple[Array, Array]:
-    """(slots, parts): each slot's level, and the variance that the network expects in it."""
+def measured(outputs: Outputs, tiles: Array) -> Measures:
+    """The network allows for burnt highlights, but may take a faded disc for a pale lit one.
+
+    The plain light of the strokes does neither, so each makes up for the other.
+    """
     digit, colour, rim = outputs.looks.T
-    levels = np.column_stack([digit, colour - digit, rim]).clip(LEVELS[:, 0], LEVELS[:, -1])
-    return levels, np.exp(2 * outputs.log_errors)
+    middles = tiles[:, 11:25, 11:25].max(axis=-1).reshape(len(tiles), -1)
+    light = np.log(quantile(middles, 1 - _STROKES).clip(0) + LOOK_FLOOR)
+    levels = np.column_stack([digit, colour - digit, rim, light])
+    variances = np.exp(2 * outputs.log_errors[:, [0, 1, 2, 0]])
+    return Measures(levels.clip(LEVELS[:, 0], LEVELS[:, -1]), variances)
 
 
 def log_likelihoods(
-    sets: Array, kinds: Array, outputs: Outputs, under_a_hand: Array, tables: Tables
+    sets: Array, kinds: Array, measures: Measures, under_a_hand: Array, may_be_traces: Array
 ) -> Array:
     """(2, sets): with traces and without. A set has 1 at each cleared slot."""
+    tables = packaged_tables()
     live, cleared = kinds * tables.live, kinds * tables.cleared[:, None]
+    cleared[0, :, 0] *= may_be_traces
     scores = np.log(cleared.sum(axis=-1)) @ sets.T + (1 - sets) @ np.log(live.sum(axis=-1))
-    ratios = _likelihood_ratios(outputs, tables)
+    ratios = _likelihood_ratios(measures, tables)
 
     def alike(members: Array, shown: Array, kind: int = 0) -> Array:
         """(parts, sets, levels): the likelihood that all the members have each level."""
@@ -81,9 +100,9 @@ def log_likelihoods(
     return scores
 
 
-def _likelihood_ratios(outputs: Outputs, tables: Tables) -> Array:
+def _likelihood_ratios(measures: Measures, tables: Tables) -> Array:
     """(parts, slots, levels): how much likelier each tile is with that level than with any."""
-    levels, variances = measured(outputs)
+    levels, variances = measures
     least, share, _ = tables.scatter.T
     distances = (LEVELS[:, None] - levels.T[..., None]) ** 2
     closeness = np.exp(-0.5 * distances / (least + share * variances).T[..., None])

@@ -86,6 +86,16 @@ def run_network(tiles: Array) -> Outputs:
     return Outputs(*np.split(outputs, np.cumsum(OUTPUT_SIZES)[:-1], axis=1))
 
 
+def looked_at_again(outputs: Outputs, tiles: Array, which: list[int]) -> Outputs:
+    """With these tiles' outputs averaged over small shifts, which evens out chance errors."""
+    size, padded = tiles.shape[1], np.pad(tiles[which], ((0,), (1,), (1,), (0,)), "edge")
+    shifted = [padded[:, y : y + size, x : x + size] for x in (0, 2) for y in (0, 2)]
+    fields = [field.copy() for field in outputs]
+    for field, again in zip(fields, run_network(np.concatenate(shifted)), strict=True):
+        field[which] = np.mean([field[which], *np.split(again, len(shifted))], axis=0)
+    return Outputs(*fields)
+
+
 def _forward(tiles: Array) -> Array:
     layer = input_planes(tiles)
     *hidden, (last_weights, last_biases) = _packaged_layers()

@@ -13,10 +13,13 @@ from .discs import slot_readings
 from .flaws import flaw_of
 from .hands import find_hands
 from .light import Light, measure_light
+from .network import looked_at_again
 from .oddities import in_true_colours, is_mirrored, put_right
 from .tiles import Tiles, cut_tiles
 
 _MIRROR = np.diag([-1.0, 1, 1])
+# A closer look may settle this many doubts. With more, the picture or the fit is at fault.
+_FEW_DOUBTS = 3
 
 
 def read_ring(crop: Crop, fit: Fit, count: int, light: Light | None = None) -> Attempt:
@@ -32,7 +35,12 @@ def read_ring(crop: Crop, fit: Fit, count: int, light: Light | None = None) -> A
 def read_tiles(fit: Fit, tiles: Tiles, hands: tuple[int, ...] | None) -> Attempt:
     colours, outputs = in_true_colours(tiles.pixels)
     ring = Ring(fit.floor, len(tiles.pixels), fit.disc_radius)
-    slots = slot_readings(outputs, tiles._replace(pixels=put_right(tiles.pixels, colours)), hands)
+    true_tiles = tiles._replace(pixels=put_right(tiles.pixels, colours))
+    slots = slot_readings(outputs, true_tiles, hands)
+    doubtful = [index for index, slot in enumerate(slots) if slot.doubt]
+    if 0 < len(doubtful) <= _FEW_DOUBTS:
+        outputs = looked_at_again(outputs, true_tiles.pixels, doubtful)
+        slots = slot_readings(outputs, true_tiles, hands)
     reading = ClockReading(ring, slots, hands, colours=colours, flaw=flaw_of(ring, tiles))
     return Attempt(fit, tiles, outputs, reading)
 

@@ -21,13 +21,7 @@ _SIDE = 12
 _ROUND = np.hypot(*(np.indices((_SIDE, _SIDE)) - (_SIDE - 1) / 2)) < _SIDE / 2
 # The other discs set the standard only within these multiples of what a lit one usually leaves.
 # They may all be dimmed, or all be marked.
-_STANDARDS = (0.6, 2.5)
-# These rows and columns of a tile are on the band, and clear of every disc.
-_BETWEEN_DISCS = np.array([[8, 8, 30, 30], [4, 31, 5, 30]])
-# From BGR to two colour differences.
-_COLOUR = np.array([[1, 0], [-0.5, -0.87], [-0.5, 0.87]], np.float32)
-# The band's colour is taken to vary by at least this share of the picture's contrast.
-_LEAST_VARIATION = 0.008
+_STANDARDS = (0.7, 3)
 
 
 class Templates(NamedTuple):
@@ -45,21 +39,6 @@ def misfits(tiles: Array, digits: Array, are_discs: Array) -> Array:
     left = left_over(middles(tiles), digits, templates) / templates.usual[digits]
     standard = quantile(left[are_discs], 0.45, axis=0) if are_discs.any() else 1
     return (left / np.clip(standard, *_STANDARDS)).max(axis=1)
-
-
-def floor_misfits(tiles: Array, are_bare: Array) -> Array:
-    """How far the colour in each tile's middle is from the band's, and from any other bare slot's.
-
-    The unit is how much the band's own colour varies, which under moire is a great deal.
-    """
-    band = (tiles[:, *_BETWEEN_DISCS] @ _COLOUR).reshape(-1, 2)
-    usual = quantile(band, 0.5, axis=0)
-    varies = quantile(np.linalg.norm(band - usual, axis=1), 0.6) + _LEAST_VARIATION
-    inside = quantile(tiles[:, 11:-9:2, 11:-9:2].reshape(len(tiles), -1, 3) @ _COLOUR, 0.5, axis=1)
-    gaps = np.linalg.norm(inside[:, None] - inside, axis=-1)
-    gaps[:, ~are_bare] = np.inf
-    np.fill_diagonal(gaps, np.linalg.norm(inside - usual, axis=1))
-    return gaps.min(axis=1) / varies
 
 
 def middles(tiles: Array) -> Array:

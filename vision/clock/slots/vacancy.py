@@ -13,7 +13,7 @@ import numpy as np
 from ....solver.legality import could_be_played, last_moves
 from ....solver.rules import spread_from
 from ...arrays import Array
-from .looks import log_likelihoods, packaged_tables
+from .looks import LIGHT, log_likelihoods, measured, packaged_tables
 from .network import Content, Outputs
 
 # Only this many of the sets that look best are held against the rules.
@@ -26,14 +26,16 @@ _NEW_CLOCK = 30
 _LEGIBLE = 0.99
 # Over this range of the strongest digit's strength, a digit ceases to be believed to be a trace.
 _TRACE_OR_DISC = (0.6, 0.8)
+# These are the odds that a stronger one is a trace all the same. It is then a doubt.
+_STRONG_TRACE = 0.05
 # The strongest digit is taken to have at least this strength, since it may be a trace itself.
 _LIT = 0.8
 # This is the least chance that what may be a cover on an empty slot hides a live disc.
-_HIDES_A_DISC = 0.4
+_HIDES_A_DISC = 0.25
 
 
 def live_or_cleared(
-    chances: Array, outputs: Outputs, hands: tuple[int, ...] | None
+    chances: Array, outputs: Outputs, tiles: Array, hands: tuple[int, ...] | None
 ) -> tuple[Array, Array]:
     """Each slot's chance of showing a live disc, and of being cleared. The rest is a cover's."""
     tables, count = packaged_tables(), len(chances)
@@ -55,9 +57,15 @@ def live_or_cleared(
         return (1 - cleared) * shows_its_digit, cleared
 
     under_a_hand = np.isin(np.arange(count), hands or ())
-    faintness = (digit * outputs.strengths[:, :2].sum(axis=1)).argsort().argsort()
-    sets = _ranked_sets(count)[:, faintness]
-    scores = log_likelihoods(sets, kinds, outputs, under_a_hand, tables)
+    strengths = outputs.strengths[:, 0]
+    is_faint = np.interp(strengths / (strengths * digit).max(initial=_LIT), _TRACE_OR_DISC, (1, 0))
+    # Where the last move is hidden, nothing shows how strong a trace is.
+    is_hidden = kinds[origins, -1].max(initial=0) > 0.5
+    may_be_traces = np.maximum(is_faint, 1 if is_hidden else _STRONG_TRACE)
+    measures = measured(outputs, tiles)
+    faintness = digit * (outputs.strengths[:, :2].sum(axis=1) + np.exp(measures.levels[:, LIGHT]))
+    sets = _ranked_sets(count)[:, faintness.argsort().argsort()]
+    scores = log_likelihoods(sets, kinds, measures, under_a_hand, may_be_traces)
     odds = np.exp(scores - scores.max()).sum(axis=0)
     best = np.argsort(-odds)[:_SETS_TRIED]
     # Less likely sets could not matter, even if they alone were legal.
@@ -68,8 +76,6 @@ def live_or_cleared(
     odds /= odds.sum()
 
     # Only a faint digit may be a trace, and only a legal last move vouches for one.
-    strengths = outputs.strengths[:, 0]
-    is_faint = np.interp(strengths / (strengths * digit).max(initial=_LIT), _TRACE_OR_DISC, (1, 0))
     believed = sets * (1 - digit * (1 - np.outer(legal & bool(hands), is_faint)) / 2)
     live, cleared = odds @ (1 - sets) * shows_its_digit, odds @ believed
     # A slot that may be covered is never called cleared on the word of the others.
