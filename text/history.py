@@ -74,7 +74,7 @@ def history_notes(game: Game) -> str:
     ]
     notes += [
         _(
-            "You changed {label} from {read} to {told}. Is it really a {told}?",
+            "Unsure about {label}: you changed it from {read} to {told}. Is it really a {told}?",
             label=label,
             read=read,
             told=told[label],
