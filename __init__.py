@@ -12,7 +12,7 @@ from .api.functions import (
 from .api.results import ClockResult, Event, FrogsResult, LcdResult, Status
 from .errors import BadInputError, TokivisionError, UnavailableError
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "BadInputError",
