@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.clock_cases import PICTURES, rendered_with_a_mark, verdict
 from samples import conditions, marks
-from samples.clock import render
+from samples.clock import render, render_marked
 from samples.looks import LOOKS, Appearance, Look
 from samples.paint import fill, to_bytes
 from samples.phone import fringes
@@ -149,3 +149,15 @@ def test_the_player_who_stands_along_a_cleared_slot_is_no_1(slot, moves, look):
     frame = stage.draw(replace(moment, feet=np.add(moment.feet, (0, 0.12))))
     result = solve_image(cv2.GaussianBlur(frame, (0, 0), 0.8))
     assert result.doubtful == (slot,) or verdict(result, DIGITS, ORDER[:moves]) == "right"
+
+
+@pytest.mark.parametrize(("seed", "kind"), [(31_000_108, "glint"), (31_000_501, "smiley")])
+def test_a_mark_that_only_faintly_alarms_both_tests_is_doubted(seed, kind):
+    result = solve_image(render_marked(seed, kind).image)
+    assert (result.status, len(result.doubtful)) == ("unsure", 1)
+
+
+def test_a_disc_whose_strokes_are_as_bright_as_any_is_no_trace():
+    # Both hands on A would also follow a move from the 4 at the bottom, which seems the weaker.
+    sample = render(31_000_066, "tone-mapped")
+    assert solve_image(sample.image).digits == sample.digits

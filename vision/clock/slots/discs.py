@@ -24,13 +24,13 @@ _BURNT = (0.5, 0.75)
 _BURNT_TRUST = 0.75
 # Where a digit's template leaves this many times more of its tile than of the other discs, the
 # network's log odds count for these shares.
-_MISFITS = (2, 3.5, 8)
+_MISFITS = (1.8, 3, 8)
 _MISFIT_TRUST = (1, 0.56, 0.45)
 # Over this range of the network's own log odds of a mark, they come to count for `_MARK_TRUST`.
-_MARK_ODDS = (0, 2)
+_MARK_ODDS = (-2, 1.5)
 _MARK_TRUST = 0.6
 # A slot is taken to have a mark on it where they count for less than this.
-_MARKED = 0.7
+_MARKED = 0.65
 # Its confidence is then at most this, which is enough to play on, but not to give up on.
 _MOST_UNDER_A_MARK = 0.97
 # Once the hands have left A, no slot has more confidence than this. On hard renders, one in some
@@ -55,7 +55,7 @@ def slot_readings(
     digits = digits / (digits.sum(axis=1, keepdims=True) + 1e-12) * live[:, None]
     miscoloured = outputs.oddities[:, Oddity.MISCOLOURED] > _MISCOLOURED
     mark_trust = _mark_trust(outputs, tiles)
-    trust = np.minimum(mark_trust, np.interp(tiles.burnt, _BURNT, (1, _BURNT_TRUST)))
+    trust = mark_trust * np.interp(tiles.burnt, _BURNT, (1, _BURNT_TRUST))
     values = _discounted(np.column_stack([cleared, digits]), trust)
     if hands != (0,):
         values = np.minimum(values, _MOST_UNDER_WAY)

@@ -26,6 +26,8 @@ _NEW_CLOCK = 30
 _LEGIBLE = 0.99
 # Over this range of the strongest digit's strength, a digit ceases to be believed to be a trace.
 _TRACE_OR_DISC = (0.6, 0.8)
+# The same, for the plain light of its strokes, which a camera evens out.
+_TRACE_OR_DISC_LIGHT = (0.92, 0.98)
 # These are the odds that a stronger one is a trace all the same. It is then a doubt.
 _STRONG_TRACE = 0.05
 # The strongest digit is taken to have at least this strength, since it may be a trace itself.
@@ -58,12 +60,14 @@ def live_or_cleared(
 
     under_a_hand = np.isin(np.arange(count), hands or ())
     strengths = outputs.strengths[:, 0]
+    measures = measured(outputs, tiles)
+    light = np.exp(measures.levels[:, LIGHT])
     is_faint = np.interp(strengths / (strengths * digit).max(initial=_LIT), _TRACE_OR_DISC, (1, 0))
+    is_faint *= np.interp(light / (light * digit).max(initial=_LIT), _TRACE_OR_DISC_LIGHT, (1, 0))
     # Where the last move is hidden, nothing shows how strong a trace is.
     is_hidden = kinds[origins, -1].max(initial=0) > 0.5
     may_be_traces = np.maximum(is_faint, 1 if is_hidden else _STRONG_TRACE)
-    measures = measured(outputs, tiles)
-    faintness = digit * (outputs.strengths[:, :2].sum(axis=1) + np.exp(measures.levels[:, LIGHT]))
+    faintness = digit * (outputs.strengths[:, :2].sum(axis=1) + light)
     sets = _ranked_sets(count)[:, faintness.argsort().argsort()]
     scores = log_likelihoods(sets, kinds, measures, under_a_hand, may_be_traces)
     odds = np.exp(scores - scores.max()).sum(axis=0)
