@@ -66,6 +66,7 @@ def test_a_picture_with_no_solution_is_offered_for_editing(page):
     upload(page, jpeg(game.frame(0)))
     disc(page, 5).click()
     key(page, 2).click()
+    button(page, "Yes, F=2").click()
     expect(page.locator("#headline")).to_have_text("No solution")
     page.click("#retype")
     expect(page.locator("#text")).to_have_value("2 2 2 2 2 2")
