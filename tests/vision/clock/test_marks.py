@@ -157,6 +157,11 @@ def test_a_mark_that_only_faintly_alarms_both_tests_is_doubted(seed, kind):
     assert (result.status, len(result.doubtful)) == ("unsure", 1)
 
 
+def test_the_rules_make_no_sure_digit_of_a_line_that_ends_in_an_empty_rim():
+    result = solve_image(render_marked(32_000_450, "route").image)
+    assert (result.status, 0 in result.doubtful) == ("unsure", True)
+
+
 def test_a_disc_whose_strokes_are_as_bright_as_any_is_no_trace():
     # Both hands on A would also follow a move from the 4 at the bottom, which seems the weaker.
     sample = render(31_000_066, "tone-mapped")

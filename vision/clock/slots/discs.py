@@ -33,6 +33,8 @@ _MARK_TRUST = 0.6
 _MARKED = 0.65
 # Its confidence is then at most this, which is enough to play on, but not to give up on.
 _MOST_UNDER_A_MARK = 0.97
+# Whatever the rules and the other slots say, a digit keeps this share of its own tile's doubt.
+_OWN_DOUBT = 0.3
 # Once the hands have left A, no slot has more confidence than this. On hard renders, one in some
 # hundreds of the surest is wrong, because a whole look has been mistaken.
 _MOST_UNDER_WAY = 0.997
@@ -57,6 +59,7 @@ def slot_readings(
     mark_trust = _mark_trust(outputs, tiles)
     trust = mark_trust * np.interp(tiles.burnt, _BURNT, (1, _BURNT_TRUST))
     values = _discounted(np.column_stack([cleared, digits]), trust)
+    values[:, 1:] = np.minimum(values[:, 1:], 1 - _OWN_DOUBT * (1 - chances[:, : Content.BARE]))
     if hands != (0,):
         values = np.minimum(values, _MOST_UNDER_WAY)
     marked = (mark_trust < _MARKED) | (chances[:, Content.OTHER] > 0.5)
