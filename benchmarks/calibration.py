@@ -46,7 +46,7 @@ def held_out_odds(seeds: range) -> tuple[Array, Array]:
     tiles = joined([labelled_tiles(seed) for seed in seeds])
     marks = doodles(seeds.start, len(tiles.pixels) // 3)
     tiles = varied(np.random.default_rng(seeds.start), tiles, marks)
-    tiles = tiles.rows(~tiles.oddities.any(axis=1))
+    tiles = tiles.rows(tiles.oddities.sum(axis=1) == 0)
     return run_network(tiles.pixels).contents, tiles.contents
 
 

@@ -155,7 +155,9 @@ def mosaic(rng: Generator, pen: Pen) -> None:
 
 def glint(rng: Generator, pen: Pen) -> None:
     """A lamp's reflection, with its rays."""
-    from_mark = np.linalg.inv(place(*pen.centre, pen.radius) @ turn(rng.uniform(0, 7)))
+    from_mark = np.linalg.inv(
+        place(pen.centre[0], pen.centre[1], pen.radius) @ turn(rng.uniform(0, 7))
+    )
     left, top = (pen.centre - 2 * pen.radius).clip(0).astype(int)
     area = pen.image[top : top + round(4 * pen.radius), left : left + round(4 * pen.radius)]
     x, y = np.abs(project(from_mark, np.add(np.indices(area.shape[1::-1]).T, (left, top)))).T

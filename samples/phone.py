@@ -6,7 +6,7 @@ white and thick, with their hue only at the edges of their strokes.
 """
 
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Self
 
 import cv2
 import numpy as np
@@ -15,8 +15,6 @@ from numpy.random import Generator
 from tokivision.vision.arrays import Array, Image
 
 from .paint import fading
-
-Light = TypeVar("Light", float, Array)
 
 GAMMA = 2.2
 _TO_LINEAR = (np.arange(256, dtype=np.float32) / 255) ** GAMMA
@@ -85,7 +83,7 @@ class Phone:
             sharpening=rng.uniform(0.5, 1.8),
         )
 
-    def local_gain(self, around: Light) -> Light:
+    def local_gain(self, around: Array) -> Array:
         """What tone mapping multiplies the light by, in a part that has this mean linear light."""
         return (around / _METERED + 1 / 8) ** -self.tone_mapping
 

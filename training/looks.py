@@ -108,7 +108,8 @@ def fitted(pictures: Sequence[Seen]) -> Tables:
     return Tables(
         _shares(live) / _TRAINED_ON,
         _shares(cleared) / _TRAINED_ON,
-        *(_smoothed(each[:, None])[:, 0] for each in (usual, waiting)),
+        _smoothed(usual[:, None])[:, 0],
+        _smoothed(waiting[:, None])[:, 0],
         _smoothed(offered),
         _smoothed(traces),
         _smoothed(empty)[RIM],
@@ -140,7 +141,7 @@ def _smoothed(counts: Array) -> Array:
     return (1 - _ANY_LEVEL) * _shares(spread) + _ANY_LEVEL / counts.shape[-1]
 
 
-def _pairs(pictures: Iterable[Seen], part: int) -> Iterator[tuple[float, float]]:
+def _pairs(pictures: Iterable[Seen], part: int) -> Iterator[tuple[Array, Array]]:
     """For neighbours in a group: the gap between their levels, and the network's variance in it."""
     for picture in pictures:
         levels, variances = (each[:, part] for each in picture.measures)

@@ -172,7 +172,11 @@ def _filmed(rng: Generator, frame: Image) -> tuple[Image, Array, float]:
     if rng.random() < 0.3:
         phone = phone.with_tone_mapping(rng)
     photo = conditions.compressed(phone.exposed(rng, view, gain), rng.uniform(55, 95))
-    return photo, rescaling(scale, scale), gain * phone.local_gain(gain * _ROUND_A_DISC)
+    return (
+        photo,
+        rescaling(scale, scale),
+        gain * phone.local_gain(np.array(gain * _ROUND_A_DISC)).item(),
+    )
 
 
 def _equalised(rng: Generator, image: Image) -> Image:
