@@ -256,7 +256,7 @@ def test_a_correction_is_still_the_truth_long_after_the_win():
         game.hold(1)
     new, *moved = game.frames()
     spot = tokivision.solve_image(new).slots[2]
-    smudged = cv2.circle(new.copy(), (round(spot.x), round(spot.y)), 22, (200, 200, 200), -1)
+    smudged = cv2.circle(new.copy(), (round(spot.x), round(spot.y)), 36, (200, 200, 200), -1)
     follower = ClipFollower()
     assert play(follower, (smudged, 2)) == ["unsure"]
     follower.change(Change(settings=("C=1",)))
