@@ -177,6 +177,12 @@ def test_a_waiting_disc_as_faint_as_a_trace_is_not_taken_for_a_move_that_nobody_
         assert 3 not in scene.show(played, 1, {3: 0.25})
 
 
+@pytest.mark.parametrize(("foreign", "is_weighed"), [(1, True), (2, False)])
+def test_a_frame_with_several_foreign_digits_is_not_weighed(foreign, is_weighed):
+    seen = Observation(*np.zeros((4, 6)), foreign=1.0 * (np.arange(6) < foreign))
+    assert is_legible(seen, seen) == is_weighed
+
+
 def test_one_stray_streak_does_not_stop_a_move():
     scene = Scene(played=ORDER[:2])
     assert scene.show(ORDER[:3], hands=(0, 3, 5)) == ORDER[:3]

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.following import SHARED_CLOCKS, recomposed, rendered, rift
+from benchmarks.following import SHARED_CLOCKS, follow_script, recomposed, rendered, rift, score
 from samples import effects
-from samples.games import unusual_cover
+from samples.games import random_game, unusual_cover
 from samples.looks import LOOKS
 from samples.playthrough import Playthrough
 from samples.stage import Stage
@@ -186,9 +186,23 @@ def test_a_recomposed_game_is_followed_through_alternate_black_frames(phase):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [905, 14_000_089])
-def test_a_veil_over_the_last_disc_and_a_dark_pause_make_no_false_event(seed):
-    assert rendered(seed).exact
+def test_a_veil_over_the_last_disc_is_no_win():
+    assert rendered(905).exact
+
+
+@pytest.mark.slow
+def test_a_veil_over_three_discs_makes_no_first_move_of_the_middle_one():
+    assert not rendered(21_000_266).false_events
+
+
+@pytest.mark.slow
+def test_a_dark_pause_makes_no_move_of_a_thin_digit():
+    game = random_game(14_000_089)
+    events = follow_script(game, Follower())
+    assert not score(events, game.events, game.rate).false_events
+    # That digit is read too weakly to say "retry" on, so `stuck` may be held back.
+    others = [event for event in game.events if event["event"] != "stuck"]
+    assert not score(events, others, game.rate).missed_events
 
 
 @pytest.mark.slow

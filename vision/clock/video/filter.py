@@ -134,7 +134,7 @@ class Filter:
         ink = ink[:-1] / np.maximum(ink[-1], ink.mean(axis=0))
         # Every disc is lit until the first move. After it, a disc may be lit or waiting.
         cleared, waiting = ink[STYLES.T]
-        slots = np.log(np.broadcast_arrays(cleared, np.maximum(waiting, ink[-1] / 2), ink[-1]))
+        slots = np.log(np.broadcast_arrays(cleared, np.maximum(waiting, ink[-1] / 3), ink[-1]))
         no_hand, hand = np.log(tables.hands[..., hand_bins] + _SURPRISE).swapaxes(0, 1)
         self._strays = (~positions.pointed & (hand > no_hand)[AT_REST]).any(axis=1)
         return slots, positions.pointed @ (hand - no_hand).T + no_hand.sum(axis=1)
@@ -204,5 +204,5 @@ class Filter:
 def _arcs(count: int) -> Array:
     """(arcs, slots): no slot, runs of a few lengths from each slot, and then every slot."""
     offsets = (np.arange(count) - np.arange(count)[:, None]) % count
-    runs = [offsets < length for length in (1, 2, 4, 7) if length < count]
+    runs = [offsets < length for length in (1, 2, 3, 4, 6) if length < count]
     return np.vstack([np.zeros(count, bool), *runs, np.ones(count, bool)])

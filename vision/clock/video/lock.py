@@ -12,8 +12,7 @@ from .filter import Filter, Moves
 from .model import fitted_tables
 from .observe import Observation, Observer
 
-# A frame is weighed only if it has this share of the usual crispness. A blur of a hundred and
-# twentieth of the picture's height leaves less.
+# A frame is weighed only if it has this share of the usual crispness, which no pause leaves.
 _SHARP = 0.68
 # It must also have this share of the usual exposure. Less is a fade, or a menu over the hole.
 _BRIGHT = 0.4
@@ -24,7 +23,9 @@ _STEADYING = 0.7
 
 
 def is_legible(seen: Observation, usual: Observation) -> bool:
-    return seen.crispness >= _SHARP * usual.crispness and seen.exposure >= _BRIGHT * usual.exposure
+    is_ours = np.count_nonzero(seen.foreign > 0.5) <= 1
+    is_sharp = seen.crispness >= _SHARP * usual.crispness
+    return bool(is_ours and is_sharp and seen.exposure >= _BRIGHT * usual.exposure)
 
 
 class Lock:
@@ -69,7 +70,7 @@ class Lock:
     @property
     def shows_something_else(self) -> bool:
         """Moves only take discs away, so this is a new disc, the old ones back, or no clock."""
-        new = np.flatnonzero(self.seen.foreign > 0.5) if self.seen and self.is_legible else ()
+        new = np.flatnonzero(self.seen.foreign > 0.5) if self.seen else ()
         has_new = any(self.reading.slots[slot].is_trusted for slot in new)
         return not self.seen or has_new or len(self.covered) > 1 or self.is_refilled
 
@@ -94,5 +95,5 @@ class Lock:
         self._usual = self.seen or self._usual
 
     def reopen(self, opening: Position) -> None:
-        moves = opening.legal_start(self.filter.moves)
-        self.opening, self.filter = opening, Filter(opening, fitted_tables(), moves)
+        self.opening = opening
+        self.filter = Filter(opening, fitted_tables(), opening.legal_start(self.filter.moves))

@@ -17,7 +17,6 @@ LEVELS = np.array([0, 0.1, 0.2, 0.35, 0.5, 0.7, 1])
 STYLES = np.array([*((trace, disc) for disc in range(3, 7) for trace in range(disc)), (6, 6)])
 # Ink is counted in ten even bins, and the strength of a hand in five. These are their edges.
 INK_EDGES, HAND_EDGES = np.arange(1, 10) / 10, np.arange(1, 5) / 5
-# These are the rows of the table of hands.
 AT_REST, HIDDEN, SWINGING = range(3)
 
 
@@ -27,7 +26,7 @@ class Tables(NamedTuple):
     ink: Array
     """A row for each of `LEVELS`, and one for a covered slot. The last column is for a cover."""
     hands: Array
-    """For hands at rest, hidden and swinging: a row for a slot with no hand, and one with."""
+    """For `AT_REST`, `HIDDEN` and `SWINGING`: a row for a slot with no hand, and one with."""
     rates: Array
     """How often in a second a move is made, a swing ends, a cover changes and a clock is dealt."""
     covers: Array
