@@ -301,7 +301,8 @@ def test_a_rift_is_told_aloud_in_the_browsers_language(phone, locale, new, lost,
         assert page.evaluate("phone.voice[0]") == locale[:2]
         if locale == "ja-JP":
             words = set(re.findall("[A-Za-z]{2,}", " ".join([*shown, *said])))
-            assert words == {"toki", "vision", "XIII", "BBBB", "AAAA", "English", "back", "wide"}
+            names = {"toki", "vision", "XIII", "QR", "English"}
+            assert words == {*names, "BBBB", "AAAA", "back", "wide"}
 
 
 def test_a_clock_that_comes_and_goes_is_said_to_be_lost_once_a_step(phone):

@@ -81,7 +81,11 @@ class Window:
         self.run(CHOOSE, as_base64(image, suffix))
 
     def expect(self, name, text):
-        script = "return document.getElementById(arguments[0]).textContent"
+        # A screen that is hidden keeps the words of the test before.
+        script = """
+            const element = document.getElementById(arguments[0]);
+            return element.closest("[hidden]") ? null : element.textContent;
+        """
         assert eventually(lambda: self.run(script, name) == text), self.run(script, "guide")
 
     def close(self):
