@@ -54,7 +54,14 @@ class Crop:
 
     def shows(self, floor: Array, points: Array) -> Array:
         """Whether each floor point is in the picture."""
+        return self._holds(project(self.from_image @ floor, points))
+
+    def as_shown(self, plane: Array, floor: Array, points: Array) -> tuple[Array, Array]:
+        """What `at` and `shows` give, for less work."""
         seen = project(self.from_image @ floor, points)
+        return sample(plane, seen).astype(np.float32, copy=False), self._holds(seen)
+
+    def _holds(self, seen: Array) -> Array:
         height, width = self.colour.shape[:2]
         x, y = seen[..., 0], seen[..., 1]
         return (x > -1) & (x < width) & (y > -1) & (y < height)

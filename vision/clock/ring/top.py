@@ -62,7 +62,8 @@ def _orbits() -> Array:
 def _walkway(crop: Crop, floor: Array) -> Array:
     """From 0 to 1: how much a grey path, with space on both sides, leaves at each bearing."""
     points = on_floor(_BEARINGS[:, None], _WALKWAY_RADII)
-    shade = np.where(crop.shows(floor, points), crop.at(crop.shade, floor, points), np.nan)
+    shade, shown = crop.as_shown(crop.shade, floor, points)
+    shade[~shown] = np.nan
     left, inside, right = (
         shade[(np.arange(len(shade)) + steps[:, None]) % len(shade)] for steps in _ACROSS
     )

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ...arrays import Array, row_products
 
@@ -100,15 +99,23 @@ def _forward(tiles: Array) -> Array:
     layer = input_planes(tiles)
     *hidden, (last_weights, last_biases) = _packaged_layers()
     for (side, stride, _), (weights, biases) in zip(HIDDEN_LAYERS, hidden, strict=True):
-        # Each row of a window is then one run of memory, which is quick to copy.
-        count, height, _, channels = layer.shape
-        rows = layer.reshape(count, height, -1)
-        windows = sliding_window_view(rows, (side, side * channels), axis=(1, 2))
-        windows = windows[:, ::stride, :: stride * channels]
+        windows = _windows(layer, side, stride)
         sums = row_products(windows.reshape(-1, weights.shape[1]), weights)
         sums += biases
         layer = np.maximum(sums, 0, out=sums).reshape(*windows.shape[:3], -1)
     return layer.reshape(len(tiles), -1) @ last_weights.T + last_biases
+
+
+def _windows(layer: Array, side: int, stride: int) -> Array:
+    """(tiles, y, x, side, side * channels): a view of each square that a convolution takes in.
+
+    On a few small tiles, `sliding_window_view` spends a third of the network's time on its checks.
+    """
+    (count, size, _, channels), (tile, row, pixel, value) = layer.shape, layer.strides
+    places = (size - side) // stride + 1
+    shape = count, places, places, side, side * channels
+    strides = tile, stride * row, stride * pixel, row, value
+    return np.ndarray(shape, layer.dtype, layer, strides=strides)
 
 
 def input_planes(tiles: Array) -> Array:

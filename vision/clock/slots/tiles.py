@@ -1,5 +1,6 @@
 """Each slot cut out of the picture, seen from above and upright, in a standard light."""
 
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -46,19 +47,25 @@ def cut_tiles(
     crop: Crop, floor: Array, light: Light, bearings: Array, size: int = TILE_SIZE
 ) -> Tiles:
     """The tiles at these bearings, whether or not a disc is there."""
-    steps = (np.arange(size, dtype=np.float32) - (size - 1) / 2) * TILE_STEP
-    square = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
-    points = (square * DISC_RADIUS - np.array([0, 1], np.float32)) @ tile_axes(bearings)
+    top_tile, in_disc = _top_tile(size)
+    points = top_tile @ tile_axes(bearings)
     levels = np.column_stack([np.diag(light.gains), np.full(3, -light.band)]) / light.contrast
-    seen, shown = crop.at(crop.colour, floor, points), crop.shows(floor, points)
+    seen, shown = crop.as_shown(crop.colour, floor, points)
     pixels = cv2.transform(seen, levels)
     if not shown.all():
         pixels[~shown] = 0
-    in_disc = (np.hypot(*square.T) < 1).astype(np.float32)
-    in_disc /= in_disc.sum()
     black = (seen[..., 1] < _BLACK) & (quantile(light.steps, 0.7) < _BLACK)
     shares = (each @ in_disc for each in (shown, seen[..., 1] > CEILING, black))
     return Tiles(pixels.reshape(-1, size, size, 3), *shares)
+
+
+@cache
+def _top_tile(size: int) -> tuple[Array, Array]:
+    """Each pixel's place on the floor in slot A's tile, and its share of the disc."""
+    steps = (np.arange(size, dtype=np.float32) - (size - 1) / 2) * TILE_STEP
+    square = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    in_disc = (np.hypot(*square.T) < 1).astype(np.float32)
+    return square * DISC_RADIUS - np.array([0, 1], np.float32), in_disc / in_disc.sum()
 
 
 def tile_axes(bearings: Array) -> Array:
