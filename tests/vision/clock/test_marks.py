@@ -166,3 +166,8 @@ def test_a_disc_whose_strokes_are_as_bright_as_any_is_no_trace():
     # Both hands on A would also follow a move from the 4 at the bottom, which seems the weaker.
     sample = render(31_000_066, "tone-mapped")
     assert solve_image(sample.image).digits == sample.digits
+
+
+def test_a_sticker_that_fits_no_template_is_no_digit_however_sure_the_network_is():
+    sample = render_marked(33_000_100, "smiley")
+    assert solve_image(sample.image).status == "unsure"

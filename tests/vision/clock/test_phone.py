@@ -51,6 +51,11 @@ def test_traces_that_a_phone_has_burnt_as_bright_as_discs_are_doubted():
     assert solve_image(render(10_000_303, "phone-looks").image).status == "unsure"
 
 
+def test_a_digit_under_the_games_text_that_is_only_just_sure_gets_a_closer_look():
+    sample = render(33_000_540, "phone")
+    assert verdict(solve_image(sample.image), sample.digits) != "wrong"
+
+
 def test_grain_makes_no_rims_of_burnt_discs():
     small = cv2.resize(STAGE.frame(), None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
     readings = [read_clock(exposed(small, 8, seed, grain=22)) for seed in range(8)]

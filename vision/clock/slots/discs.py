@@ -24,8 +24,8 @@ _BURNT = (0.5, 0.75)
 _BURNT_TRUST = 0.75
 # Where a digit's template leaves this many times more of its tile than of the other discs, the
 # network's log odds count for these shares.
-_MISFITS = (1.8, 3, 8)
-_MISFIT_TRUST = (1, 0.56, 0.45)
+_MISFITS = (1.8, 3, 8, 16)
+_MISFIT_TRUST = (1, 0.56, 0.45, 0.2)
 # Over this range of the network's own log odds of a mark, they come to count for `_MARK_TRUST`.
 _MARK_ODDS = (-2, 1.5)
 _MARK_TRUST = 0.6

@@ -20,6 +20,8 @@ from .tiles import Tiles, cut_tiles
 _MIRROR = np.diag([-1.0, 1, 1])
 # A closer look may settle this many doubts. With more, the picture or the fit is at fault.
 _FEW_DOUBTS = 3
+# A digit with less confidence than this gets that look too: chance may have made it sure.
+_PLAIN = 0.99
 
 
 def read_ring(crop: Crop, fit: Fit, count: int, light: Light | None = None) -> Attempt:
@@ -38,8 +40,13 @@ def read_tiles(fit: Fit, tiles: Tiles, hands: tuple[int, ...] | None) -> Attempt
     true_tiles = tiles._replace(pixels=put_right(tiles.pixels, colours))
     slots = slot_readings(outputs, true_tiles, hands)
     doubtful = [index for index, slot in enumerate(slots) if slot.doubt]
-    if 0 < len(doubtful) <= _FEW_DOUBTS:
-        outputs = looked_at_again(outputs, true_tiles.pixels, doubtful)
+    barely_sure = [
+        index
+        for index, slot in enumerate(slots)
+        if slot.digit and not slot.doubt and slot.confidence < _PLAIN
+    ]
+    if (doubtful or barely_sure) and len(doubtful) <= _FEW_DOUBTS:
+        outputs = looked_at_again(outputs, true_tiles.pixels, doubtful + barely_sure)
         slots = slot_readings(outputs, true_tiles, hands)
     reading = ClockReading(ring, slots, hands, colours=colours, flaw=flaw_of(ring, tiles))
     return Attempt(fit, tiles, outputs, reading)
