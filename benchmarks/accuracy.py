@@ -15,7 +15,7 @@ from .clock_cases import Outcome
 
 VERDICTS = ("right", "refused", "wrong")
 # No threshold of a still's reader was chosen on a seed this high.
-UNSEEN_SEED = 34_000_000
+UNSEEN_SEED = 35_000_000
 
 
 def print_table(title: str, outcomes: Iterable[Outcome]) -> int:

@@ -3,7 +3,10 @@
 import numpy as np
 
 from ..arrays import Array
+from ..doubts import Kind
+from .reading import SlotReading
 from .ring.layout import Layout
+from .slots.discs import SURE
 from .slots.network import Content
 from .trace import Attempt
 
@@ -55,10 +58,17 @@ def false_rims(attempt: Attempt) -> int:
     slots = Layout(reading.ring.count, 0).slots_at(attempt.fit.bearings)
     is_empty = outputs.strengths[:, 2] < _FAINTEST_RIM
     is_empty &= outputs.chances[:, Content.BARE] > _A_DISC
-    is_foreign = np.array([bool(slot.doubt) for slot in reading.slots])
+    is_foreign = np.array(list(map(_may_be_foreign, reading.slots, outputs.chances)))
     # Where most rims hold nothing legible, the picture is at fault and they are the game's.
     is_foreign &= 2 * is_foreign[slots].sum() <= len(slots)
     return int((is_empty | is_foreign)[slots].sum())
+
+
+def _may_be_foreign(slot: SlotReading, chances: Array) -> bool:
+    """A plain digit is the game's own, even where it may be only the trace of a cleared disc."""
+    if slot.doubt and slot.doubt.kind in (Kind.UNCLEAR, Kind.AMBIGUOUS):
+        return bool(chances[: Content.BARE].max() < SURE)
+    return bool(slot.doubt)
 
 
 def _discs(attempt: Attempt) -> Array:

@@ -171,3 +171,8 @@ def test_a_disc_whose_strokes_are_as_bright_as_any_is_no_trace():
 def test_a_sticker_that_fits_no_template_is_no_digit_however_sure_the_network_is():
     sample = render_marked(33_000_100, "smiley")
     assert solve_image(sample.image).status == "unsure"
+
+
+def test_doubt_about_dimmed_discs_does_not_double_the_number_of_slots():
+    sample = render_marked(34_000_449, "handwriting")
+    assert len(solve_image(sample.image).digits) == len(sample.digits)

@@ -56,6 +56,10 @@ def test_a_digit_under_the_games_text_that_is_only_just_sure_gets_a_closer_look(
     assert verdict(solve_image(sample.image), sample.digits) != "wrong"
 
 
+def test_a_closer_look_makes_no_digit_sure_enough_for_a_retry():
+    assert solve_image(render(34_000_769, "tone-mapped-looks").image).status == "unsure"
+
+
 def test_grain_makes_no_rims_of_burnt_discs():
     small = cv2.resize(STAGE.frame(), None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
     readings = [read_clock(exposed(small, 8, seed, grain=22)) for seed in range(8)]

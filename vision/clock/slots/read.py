@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..crop import Crop
-from ..reading import ClockReading, Ring, slot_bearings
+from ..reading import ClockReading, Ring, SlotReading, slot_bearings
 from ..ring.fit import Fit
 from ..ring.layout import Layout
 from ..trace import Attempt
@@ -13,7 +13,7 @@ from .discs import slot_readings
 from .flaws import flaw_of
 from .hands import find_hands
 from .light import Light, measure_light
-from .network import looked_at_again
+from .network import Outputs, looked_at_again
 from .oddities import in_true_colours, is_mirrored, put_right
 from .tiles import Tiles, cut_tiles
 
@@ -38,18 +38,28 @@ def read_tiles(fit: Fit, tiles: Tiles, hands: tuple[int, ...] | None) -> Attempt
     colours, outputs = in_true_colours(tiles.pixels)
     ring = Ring(fit.floor, len(tiles.pixels), fit.disc_radius)
     true_tiles = tiles._replace(pixels=put_right(tiles.pixels, colours))
-    slots = slot_readings(outputs, true_tiles, hands)
-    doubtful = [index for index, slot in enumerate(slots) if slot.doubt]
-    barely_sure = [
-        index
-        for index, slot in enumerate(slots)
-        if slot.digit and not slot.doubt and slot.confidence < _PLAIN
-    ]
-    if (doubtful or barely_sure) and len(doubtful) <= _FEW_DOUBTS:
-        outputs = looked_at_again(outputs, true_tiles.pixels, doubtful + barely_sure)
-        slots = slot_readings(outputs, true_tiles, hands)
+    outputs, slots = _read_closely(outputs, true_tiles, hands)
     reading = ClockReading(ring, slots, hands, colours=colours, flaw=flaw_of(ring, tiles))
     return Attempt(fit, tiles, outputs, reading)
+
+
+def _read_closely(
+    outputs: Outputs, tiles: Tiles, hands: tuple[int, ...] | None
+) -> tuple[Outputs, tuple[SlotReading, ...]]:
+    """A closer look may settle a doubt. A digit that was barely sure can only lose by it."""
+    first = slot_readings(outputs, tiles, hands)
+    doubtful = [at for at, slot in enumerate(first) if slot.doubt]
+    barely_sure = [
+        at for at, slot in enumerate(first) if slot.clear_digit and slot.confidence < _PLAIN
+    ]
+    if len(doubtful) > _FEW_DOUBTS or not (doubtful or barely_sure):
+        return outputs, first
+    outputs = looked_at_again(outputs, tiles.pixels, doubtful + barely_sure)
+    slots = list(slot_readings(outputs, tiles, hands))
+    for at in barely_sure:
+        if slots[at].digit == first[at].digit and slots[at].confidence > first[at].confidence:
+            slots[at] = first[at]
+    return outputs, tuple(slots)
 
 
 def _read_floor(crop: Crop, fit: Fit, count: int, light: Light) -> Attempt:
