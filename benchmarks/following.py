@@ -26,7 +26,7 @@ from tokivision.vision.arrays import Image
 SHARED_CLOCKS = Path(__file__).resolve().parents[2] / "shared" / "clock"
 SHARED_RATE = 30
 # Nothing was fitted or tuned on the million seeds that start here.
-UNSEEN_SEED = 24_000_000
+UNSEEN_SEED = 25_000_000
 
 Json = dict[str, Any]
 _REAL_CLOCK = {"event": "clock", "digits": [2, 4, 1, 3, 4, 3, 5, 2, 1, 4]}

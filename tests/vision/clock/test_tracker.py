@@ -16,6 +16,7 @@ from tokivision.sources.blanks import Blanks
 from tokivision.sources.frames import Frame
 from tokivision.vision.clock.read import find_clocks, read_clock
 from tokivision.vision.clock.video import track
+from tokivision.vision.clock.video.lock import Lock
 from tokivision.vision.clock.video.track import Locked, Moved, Tracker
 
 SIZE = (640, 360)
@@ -183,6 +184,20 @@ def test_a_recomposed_game_is_followed_through_alternate_black_frames(phase):
         return image if round(30 * seconds) % 2 == phase else np.zeros_like(image)
 
     assert recomposed(SHARED_CLOCKS / "looks" / "plain.mp4", spoil=flicker).exact
+
+
+@pytest.mark.parametrize("opacity", [0.6, 0.75])
+def test_a_clock_that_was_read_through_a_panel_loses_no_ink_when_the_panel_goes(opacity):
+    image = Stage(np.random.default_rng(2), GUIDE, SIZE, LOOKS["plain"]).frame()
+    veiled = effects.panel((0, 0, 0.42, 1), (0, 0, 0), opacity)(image.copy(), 0)
+    lock = Lock(read_clock(image), veiled)
+    lock.see(image, 0)
+    assert lock.seen.ink.min() > 0.8
+
+
+@pytest.mark.slow
+def test_a_panel_that_leaves_a_new_clock_is_no_win():
+    assert rendered(24_000_051, filmed=True).exact
 
 
 @pytest.mark.slow

@@ -70,14 +70,22 @@ class Observer:
         light = measure_light(seen.close_up, seen.floor)
         chances, levels = self._read(seen, light)
         digits, (bare, stain, covered) = chances[:, : Content.BARE], chances[:, Content.BARE :].T
-        # Exposure and fades scale the band's edge as they would the digits, were those not clipped.
-        exposure = float(quantile((light.steps / self._light.steps)[self._unlit], 0.5))
+        exposure = self._exposure(light)
         ink = np.minimum(levels / self._levels / exposure, 1)
         # A faint trace is easily taken for another digit, and is no less faint for that.
         foreign = (digits * self._others).sum(axis=1) * (ink * max(exposure, 1) > 0.5)
         streaks = hand_strengths(seen.close_up, seen.floor, light)
         hands = (self._pointing * streaks).max(axis=1) / max(streaks.max(), _FAINTEST_HAND)
         return Observation(ink, hands, bare + stain, covered, foreign, exposure, light.crispness)
+
+    def _exposure(self, light: Light) -> float:
+        """Exposure scales the band's edge as it would the digits, were those not clipped.
+
+        It has risen only as far as most of the edge has. The part that seemed unlit may have lain
+        under a see-through panel, and every disc would seem to fade when that panel goes.
+        """
+        gains = light.steps / self._light.steps
+        return float(min(quantile(gains[self._unlit], 0.5), max(quantile(gains, 0.5), 1)))
 
     def _read(self, seen: Alignment, light: Light) -> tuple[Array, Array]:
         """The chances of what each slot shows, and the strength of any digit in grey levels."""
