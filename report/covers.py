@@ -196,7 +196,7 @@ def _wide_parts(new: Array, disc: float) -> Array:
 def _without_hands(new: Array, view: _View) -> Array:
     rays = on_floor(_HAND_BEARINGS, _HAND_SPAN[:, None])
     red = cv2.extractChannel(view.pixels, 2)
-    is_lit = red > _HAND_LIGHT * quantile(view.at(red, _BAND).ravel(), _BARE)
+    is_lit = red > _HAND_LIGHT * float(quantile(view.at(red, _BAND).ravel(), _BARE))
     strengths = view.at((new & is_lit).astype(np.float32), rays).mean(axis=0)
     points = view.floor_points()
     for _ in range(_HANDS):

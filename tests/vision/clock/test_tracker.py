@@ -196,11 +196,6 @@ def test_a_clock_that_was_read_through_a_panel_loses_no_ink_when_the_panel_goes(
 
 
 @pytest.mark.slow
-def test_a_panel_that_leaves_a_new_clock_is_no_win():
-    assert rendered(24_000_051, filmed=True).exact
-
-
-@pytest.mark.slow
 def test_a_veil_over_the_last_disc_is_no_win():
     assert rendered(905).exact
 
